@@ -1,0 +1,1 @@
+"""Checkers look for the smallest case on which a property fails."""

@@ -1,0 +1,65 @@
+"""A space is all the cases of one family: listed by size, or drawn by Hypothesis."""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from refutable.properties.statement import Finding
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+C = TypeVar("C")
+
+
+class Space(ABC, Generic[C]):
+    """How the checkers get the cases of one family. Every order here must be reproducible."""
+
+    unit: str
+    """What sizes count, in the singular, such as ``"state"``."""
+    default_bound: int
+    """The size up to which a search is exhaustive by default."""
+    largest_bound: int
+    """The size past which an exhaustive search is refused."""
+    default_examples: int = 200
+    """How many cases Hypothesis draws by default."""
+
+    @abstractmethod
+    def size(self, case: C) -> int:
+        """The size of a case, from 1 up."""
+
+    def shards(self, size: int) -> int:
+        """Into how many independent parts the cases of this size are split."""
+        return 1
+
+    @abstractmethod
+    def cases(self, size: int, shard: int) -> Iterator[C]:
+        """Every listed case of this size in this shard, simplest first."""
+
+    def sweep(
+        self, size: int, shard: int, judge: Callable[[C], Finding | None]
+    ) -> Iterator[tuple[Finding | None, int]]:
+        """Judge a shard, giving each finding with the number of cases that it stands for.
+
+        A space may judge one case for many, if ``judge`` provably cannot tell them apart.
+        """
+        return ((judge(case), 1) for case in self.cases(size, shard))
+
+    @abstractmethod
+    def listed_scope(self, bound: int) -> str:
+        """Which cases are listed up to this size, as a phrase."""
+
+    @abstractmethod
+    def strategy(self, shape: str) -> "SearchStrategy[C]":
+        """Cases beyond the listed scope, built to meet the precondition named ``shape``."""
+
+    @abstractmethod
+    def generated_scope(self, shape: str) -> str:
+        """Which cases the strategy draws, as a phrase."""
+
+
+def space(family: str) -> Space[Any]:
+    """The space of a family, imported on demand."""
+    found: Space[Any] = importlib.import_module(f"refutable.checkers.spaces.{family}").SPACE
+    return found

@@ -1,0 +1,1 @@
+"""Statements about the definitions, and the claims of each post."""

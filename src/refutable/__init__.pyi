@@ -1,0 +1,1 @@
+from .spec.errors import InputError as InputError

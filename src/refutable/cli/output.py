@@ -1,0 +1,50 @@
+"""What commands print, and where."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+
+import click
+
+from refutable.spec.errors import DefinitionError, InputError
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Print text for people."""
+    from refutable.text.layout import printable
+
+    click.echo(printable(text), err=err)
+
+
+def say_json(document: object) -> None:
+    """Print the one JSON document. Exact numbers become strings such as ``"9/10"``."""
+    click.echo(json.dumps(document, indent=2, default=str))
+
+
+def complain(error: InputError) -> None:
+    """Print an input error, with the case that triggers it if a search found one."""
+    say(f"error: {error}", err=True)
+    if isinstance(error, DefinitionError) and error.case is not None:
+        from refutable.families import family
+        from refutable.text.layout import indented
+
+        shown = indented(family(error.family).describe(error.case))
+        say(f"\nThe smallest {error.family} found that triggers it:\n{shown}", err=True)
+
+
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Send whatever is printed inside to standard error, so that it cannot corrupt a result."""
+    sys.stdout.flush()
+    with ExitStack() as stack:
+        saved = os.dup(1)
+        stack.callback(os.close, saved)
+        stack.callback(os.dup2, saved, 1)
+        stack.callback(sys.stdout.flush)
+        os.dup2(2, 1)
+        stack.enter_context(redirect_stdout(sys.stderr))
+        yield

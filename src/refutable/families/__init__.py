@@ -1,0 +1,65 @@
+"""What the shell needs to know of each family of cases.
+
+Each module here is named after a family, and defines ``FAMILY``.
+"""
+
+import importlib
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from refutable.files.document import Document, Entry
+from refutable.properties.statement import AnyProperty
+
+C = TypeVar("C")
+
+
+class Family(ABC, Generic[C]):
+    """How cases are stored and shown, and which subjects ``check`` can try on them."""
+
+    noun: str = "definition"
+    """What a subject is called, such as ``"baseline"``."""
+    definitions: Mapping[str, object] = {}
+    """The built-in definitions that ``check`` knows by name."""
+    properties: Sequence[AnyProperty] = ()
+    """What ``check`` checks of a subject by default."""
+
+    @abstractmethod
+    def load(self, entry: Entry) -> C:
+        """Read a case. The entry has no ``format`` or ``counterexample`` key left."""
+
+    @abstractmethod
+    def dump(self, case: C) -> Document:
+        """The inverse of ``load``, fit for both TOML and JSON."""
+
+    @abstractmethod
+    def describe(self, case: C) -> str:
+        """The case in a few lines of text."""
+
+    def explain(self, exhibits: Sequence[object]) -> str:
+        """A finding's exhibits as text."""
+        return "\n".join(map(str, exhibits))
+
+    def examples(self) -> Mapping[str, Any]:
+        """The model files that ship in the package, by name, each a path."""
+        return {}
+
+    def subject(self, definition: object, options: Mapping[str, str]) -> object | None:
+        """The subject that properties take, or ``None`` if the definition is not of this family.
+
+        A definition has a ``name``, and ``str(subject)`` names the subject for people.
+        """
+        return None
+
+
+def family(name: str) -> Family[Any]:
+    """A family, imported on demand."""
+    found: Family[Any] = importlib.import_module(f"refutable.families.{name}").FAMILY
+    return found
+
+
+def family_names() -> list[str]:
+    """Every family, with the one that is quickest to import first."""
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    return sorted(names, key=lambda name: name != "environment")

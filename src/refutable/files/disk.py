@@ -1,0 +1,47 @@
+"""Reading text from the disk, and writing to it atomically."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import TypeAlias
+
+from refutable.spec.errors import InputError, TooLarge
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 256 * 2**20
+
+
+def read_text(path: PathLike) -> str:
+    """The text of a UTF-8 file, without its byte-order mark and with plain line ends."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = "" if os.path.getsize(path) > MAX_BYTES else file.read(MAX_BYTES + 1)
+        if max(len(text), os.path.getsize(path)) > MAX_BYTES:
+            raise TooLarge(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB")
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+    return text
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Write a file, making its folder. If this is interrupted, the old file stays whole."""
+    target = Path(path).resolve()
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path}: cannot write it: not a regular file")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".refutable-") as folder:
+            draft = Path(folder, "draft")
+            with open(draft, "wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from None

@@ -1,0 +1,202 @@
+"""TOML and JSON documents whose values know their place, so that an error can name it."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NoReturn, TypeAlias
+
+from attrs import evolve, frozen
+
+from refutable.files.disk import PathLike, read_text, write_atomically
+from refutable.spec.errors import InputError, folded, resolve
+from refutable.spec.exact import Rational, exact
+
+Document: TypeAlias = dict[str, Any]
+
+FORMAT = 1
+"""The version of every file that we write. A file without one is read as version 1."""
+
+
+@frozen
+class Entry:
+    """A value in a document, with the file and the keys that lead to it."""
+
+    value: object
+    source: str
+    keys: tuple[str | int, ...] = ()
+
+    @property
+    def place(self) -> str:
+        """The file and the dotted key."""
+        dotted = "".join(
+            f"[{key}]"
+            if isinstance(key, int)
+            else "."
+            + (key if re.fullmatch(r"[\w-]+", key) else json.dumps(key, ensure_ascii=False))
+            for key in self.keys
+        )
+        return f"{self.source}: {dotted.removeprefix('.')}" if dotted else self.source
+
+    def fail(self, cause: str) -> NoReturn:
+        """Refuse this value."""
+        raise InputError(f"{self.place}: {cause}") from None
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put this place before any input error raised inside that names no file yet."""
+        try:
+            yield
+        except InputError as error:
+            if not str(error).startswith(f"{self.source}: "):
+                error.args = (f"{self.place}: {error}",)
+            raise
+
+    def table(self) -> dict[str, "Entry"]:
+        """A table whose keys are the user's own."""
+        if not isinstance(self.value, Mapping):
+            self._expected("a table")
+        return {
+            str(key): Entry(value, self.source, (*self.keys, str(key)))
+            for key, value in self.value.items()
+        }
+
+    def fields(
+        self, known: Collection[str], *, required: Collection[str] = (), what: str = "key"
+    ) -> dict[str, "Entry"]:
+        """A table whose keys are among ``known``, in any letter case. A JSON null is left out."""
+        found: dict[str, Entry] = {}
+        for key, entry in self.table().items():
+            name = self._resolve(key, known, what)
+            if name in found:
+                self.fail(f"{what} {name!r} is given twice")
+            if entry.value is not None or what != "key":
+                found[name] = entry
+        for name in required:
+            if name not in found:
+                self.fail(f"the {what} {name!r} is missing")
+        return found
+
+    def split(self, key: str) -> tuple["Entry | None", "Entry"]:
+        """The entry under one key, in any letter case, and this table without it."""
+        table = self.table()
+        taken = [name for name in table if folded(name) == folded(key)]
+        if len(taken) > 1:
+            self.fail(f"key {key!r} is given twice")
+        rest = {name: entry.value for name, entry in table.items() if name not in taken}
+        return (table[taken[0]] if taken else None), evolve(self, value=rest)
+
+    def items(self) -> list["Entry"]:
+        """A list."""
+        if not isinstance(self.value, list | tuple):
+            self._expected("a list")
+        return [Entry(item, self.source, (*self.keys, i)) for i, item in enumerate(self.value)]
+
+    def text(self) -> str:
+        """A name or other text. A whole number counts as the name that it spells."""
+        if isinstance(self.value, bool) or not isinstance(self.value, str | int):
+            self._expected("text in quotes")
+        return str(self.value)
+
+    def choice(self, known: Collection[str], what: str) -> str:
+        """One of the known names."""
+        return self._resolve(self.text(), known, what)
+
+    def flag(self) -> bool:
+        """True or false."""
+        if not isinstance(self.value, bool):
+            self._expected("true or false, without quotes")
+        return self.value
+
+    def number(self) -> Rational:
+        """An exact number."""
+        with self.blamed():
+            return exact(self.value)
+
+    def integer(self) -> int:
+        """A whole number."""
+        number = self.number()
+        if number.denominator != 1:
+            self._expected("a whole number")
+        return int(number)
+
+    def _resolve(self, name: str, known: Collection[str], what: str) -> str:
+        if name in known:
+            return name
+        with self.blamed():
+            return resolve(name, known, what)
+
+    def _expected(self, what: str) -> NoReturn:
+        shown = str(self.value) if isinstance(self.value, Decimal) else repr(self.value)
+        self.fail(f"expected {what}, found {shown if len(shown) < 60 else shown[:57] + '…'}")
+
+
+def read_document(path: PathLike) -> Entry:
+    """Parse a file, as JSON if it opens with a brace and else as TOML. Decimals stay exact."""
+    text = read_text(path)
+    is_json = text.lstrip().startswith("{") or Path(path).suffix.lower() == ".json"
+    try:
+        if is_json:
+            value = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+            if re.search(r"\\u[dD][89a-fA-F]", text):
+                json.dumps(value, ensure_ascii=False, default=str).encode()  # no half characters
+        else:
+            value = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError) as error:
+        raise InputError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+    return versioned(Entry(value, str(path)))
+
+
+def versioned(entry: Entry) -> Entry:
+    """A document without its ``format`` key, once that is known to be one that we read."""
+    version, rest = entry.split("format")
+    if version is not None and version.integer() != FORMAT:
+        version.fail(f"this release reads format {FORMAT}; a later one may read {version.value}")
+    return rest
+
+
+def read_model(path: PathLike) -> Entry:
+    """Parse a model file. A saved counterexample is one too, less its ``counterexample`` table."""
+    return read_document(path).split("counterexample")[1]
+
+
+def write_document(path: PathLike, document: Document) -> None:
+    """Write a document with its format version, as JSON if the name ends so and else as TOML."""
+    import tomli_w
+
+    document = {"format": FORMAT, **document}
+    if Path(path).suffix.lower() == ".json":
+        write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    else:
+        write_atomically(path, tomli_w.dumps(document))
+
+
+def shipped(folder: Path) -> dict[str, Path]:
+    """The model files in one of the package's folders, by name."""
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def locate(name: PathLike, examples: Mapping[str, Path]) -> PathLike:
+    """The file of this name, or else the shipped example."""
+    if Path(name).is_file():
+        return name
+    try:
+        return examples[resolve(str(name), examples, "example")]
+    except InputError as error:
+        if Path(name).exists() or Path(name).suffix or len(Path(name).parts) > 1:
+            return name  # reading it says what is wrong
+        raise InputError(f"{name}: no such file, and {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key!r} is given twice in one object")
+    return table

@@ -1,0 +1,57 @@
+"""Tables and paragraphs in which users' text stays text."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from refutable.spec.exact import Rational
+
+WIDTH = 100
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text with the characters that would steer a terminal spelled out. Line feeds stay."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def inline(value: object) -> str:
+    """A value as printable text on one line."""
+    return printable(str(value)).replace("\n", "\\n")
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """Rows in aligned columns. Nothing is cut or wrapped, so every name can be copied."""
+    from rich.cells import cell_len
+
+    cells = [[inline(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+def paragraph(text: str) -> str:
+    """A wrapped paragraph."""
+    return textwrap.fill(text, WIDTH - 4, break_long_words=False, break_on_hyphens=False)
+
+
+def indented(text: str) -> str:
+    """A block, one level in."""
+    return textwrap.indent(text, "  ")
+
+
+def blocks(*parts: str) -> str:
+    """The parts that are not empty, with a blank line between them."""
+    return "\n\n".join(part for part in parts if part)
+
+
+def number(value: Rational) -> str:
+    """An exact number, or ``≈`` and six digits where the fraction is too long to read."""
+    if len(text := str(value)) <= 24:
+        return text
+    from gmpy2 import mpfr
+
+    return f"≈{mpfr(value):.6g}"
