@@ -54,6 +54,10 @@ class Space(ABC, Generic[C]):
     def strategy(self, shape: str) -> "SearchStrategy[C]":
         """Cases beyond the listed scope, built to meet the precondition named ``shape``."""
 
+    def simpler(self, case: C) -> Iterator[C]:
+        """Strictly simpler variants of a case, to try once Hypothesis has finished shrinking."""
+        return iter(())
+
     @abstractmethod
     def generated_scope(self, shape: str) -> str:
         """Which cases the strategy draws, as a phrase."""

@@ -68,3 +68,8 @@ def worst(statuses: Iterable[Status]) -> Status:
     if "refuted" in found:
         return "refuted"
     return "holds" if found == {"holds"} else "inconclusive"
+
+
+def counted(count: int, noun: str) -> str:
+    """``1 state``, ``3,505 states``."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

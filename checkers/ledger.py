@@ -1,0 +1,66 @@
+"""Check claims, each part with the checker that fits it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from attrs import evolve
+
+from refutable.checkers.example import on_example
+from refutable.checkers.search import Search, question
+from refutable.checkers.verdict import Verdict, worst
+from refutable.properties.claim import Claim, FailsSomewhere, ForAll, OnExample, Part, Theorem
+
+
+def verdicts(claims: Iterable[Claim], search: Search) -> Iterator[Verdict]:
+    """The verdict on each claim in turn. A search that several claims need runs once."""
+    done: list[tuple[ForAll, Verdict]] = []
+
+    def searched(part: ForAll) -> Verdict:
+        for other, verdict in done:
+            if other == part:
+                return verdict
+        done.append((part, search(part.property, part.subject)))
+        return done[-1][1]
+
+    for claim in claims:
+        yield _conjunction([_labelled(part, _decide(part, searched)) for part in claim.parts])
+
+
+def _decide(part: Part, searched: Callable[[ForAll], Verdict]) -> Verdict:
+    match part:
+        case ForAll():
+            return searched(part)
+        case FailsSomewhere():
+            return _existence(searched(ForAll(part.property, part.subject)))
+        case OnExample():
+            return on_example(part.property, part.subject, part.case, part.name)
+        case Theorem():
+            from refutable.checkers.symbolic import prove
+
+            return prove(part)
+
+
+def _existence(verdict: Verdict) -> Verdict:
+    """A failure shows that one exists. Finding none does not show that there is none."""
+    if verdict.counterexample is None:
+        return Verdict("inconclusive", verdict.gathered)
+    found = verdict.evidence
+    evidence = evolve(found, kind="example", summary=f"fails on a case of {found.summary}")
+    return Verdict("holds", (evidence,), witness=verdict.counterexample)
+
+
+def _labelled(part: Part, verdict: Verdict) -> Verdict:
+    about = part.statement if isinstance(part, Theorem) else question(part.property, part.subject)
+    return evolve(verdict, gathered=tuple(evolve(e, about=about) for e in verdict.gathered))
+
+
+def _conjunction(parts: Sequence[Verdict]) -> Verdict:
+    """A claim that does not hold shows the evidence of the parts that fell short."""
+    status = worst(part.status for part in parts)
+    deciding = [part for part in parts if part.status == status]
+    if status == "refuted":
+        return deciding[0]
+    return Verdict(
+        status,
+        tuple(evidence for part in deciding for evidence in part.gathered),
+        witness=next((part.witness for part in deciding if part.witness), None),
+    )
