@@ -1,0 +1,180 @@
+"""Variables, and the mechanisms that set them.
+
+These are the tabulated forms. ``building`` makes them from labelled tables and Python functions.
+"""
+
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from attrs import field, frozen
+
+from refutable.spec.causal.graph import KINDS, Kind, as_names
+from refutable.spec.causal.quantity import Quantity, check_distribution, is_symbolic, quantity
+from refutable.spec.errors import InputError, resolve
+from refutable.spec.exact import ONE, ZERO, exact
+
+State: TypeAlias = Hashable
+"""A value of a variable: a name, a number, or anything hashable. A utility's are quantities."""
+Row: TypeAlias = tuple[State, ...]
+"""A state for each of some variables, most often the parents of one."""
+
+NO_NOISE: Mapping[State, Quantity] = {None: ONE}
+
+
+@frozen
+class Table:
+    """For each row of the parents' states, the probability of each of the variable's states."""
+
+    rows: Mapping[Row, tuple[Quantity, ...]]
+
+
+@frozen
+class Function:
+    """For each row of the parents' states, the state that each value of the noise leads to.
+
+    ``noise`` is the distribution of the variable's own noise, which is independent of all other.
+    """
+
+    rows: Mapping[Row, tuple[State, ...]]
+    noise: Mapping[State, Quantity] = NO_NOISE
+
+
+Mechanism: TypeAlias = Table | Function
+
+
+@frozen
+class Variable:
+    """A node with a finite domain and a mechanism.
+
+    Only a decision may go without a mechanism. If it has one, that is its policy.
+    """
+
+    name: str
+    states: tuple[State, ...] = field(converter=tuple[State, ...])
+    parents: tuple[str, ...] = field(default=(), converter=as_names)
+    mechanism: Mechanism | None = field(default=None, hash=False)
+    kind: Kind = "chance"
+
+    def __attrs_post_init__(self) -> None:
+        try:
+            self._check()
+        except InputError as error:
+            raise InputError(f"variable {self.name!r}: {error}") from None
+
+    @cached_property
+    def index(self) -> Mapping[State, int]:
+        """The position of each state."""
+        return {state: i for i, state in enumerate(self.states)}
+
+    @cached_property
+    def table(self) -> Table:
+        """The mechanism as a table of probabilities."""
+        mechanism = self.required_mechanism()
+        if isinstance(mechanism, Table):
+            return mechanism
+        rows = {}
+        for row, outputs in mechanism.rows.items():
+            weights = [ZERO] * len(self.states)
+            for state, weight in zip(outputs, mechanism.noise.values(), strict=True):
+                weights[self.index[state]] += weight
+            rows[row] = tuple(weights)
+        return Table(rows)
+
+    @cached_property
+    def function(self) -> Function | None:
+        """The mechanism as a function of parents and noise, or ``None`` if that is left open.
+
+        A table settles it where its rows are all alike, as a root's are, or hold only 0 and 1.
+        """
+        mechanism = self.required_mechanism()
+        if isinstance(mechanism, Function):
+            return mechanism
+        rows = mechanism.rows
+        if all(1 in weights and weights.count(0) == len(weights) - 1 for weights in rows.values()):
+            return Function({row: (self.states[rows[row].index(1)],) for row in rows})
+        [weights, *others] = set(rows.values())
+        if others:
+            return None
+        noise = dict(zip(self.states, weights, strict=True))
+        return Function(dict.fromkeys(rows, self.states), noise)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """Where the engine keeps what it derives from this variable."""
+        return {}
+
+    def required_mechanism(self) -> Mechanism:
+        """The mechanism, or an error for a decision that has none."""
+        if self.mechanism is None:
+            raise InputError(
+                f"the answer depends on the decision {self.name!r}, which has no policy; "
+                "give it one, or set it with do"
+            )
+        return self.mechanism
+
+    def state(self, value: object) -> State:
+        """The state that a user means by ``value``: itself, or one that is spelled like it."""
+        return find_state(value, self.index, f"state of {self.name}")
+
+    def _check(self) -> None:
+        if not isinstance(self.name, str) or not self.name:
+            raise InputError("a name must be text, and not empty")
+        if self.kind not in KINDS:
+            raise InputError(f"the kind must be one of {', '.join(KINDS)}, not {self.kind!r}")
+        check_states(self.states)
+        if self.kind == "utility":
+            for state in self.states:
+                if not is_symbolic(state) and quantity(state) != state:
+                    raise InputError(f"a utility's states are exact numbers, unlike {state!r}")
+        mechanism = self.mechanism
+        if mechanism is None:
+            if self.kind != "decision":
+                raise InputError("it has no table or function, and only a decision may lack one")
+            return
+        if isinstance(mechanism, Function):
+            check_distribution(mechanism.noise.values())
+        width = len(self.states if isinstance(mechanism, Table) else mechanism.noise)
+        for row, entries in mechanism.rows.items():
+            try:
+                if len(entries) != width:
+                    raise InputError(f"it has {len(entries)} entries, not {width}")
+                if isinstance(mechanism, Table):
+                    check_distribution(entries)
+                    continue
+                for state in entries:
+                    if state not in self.index:
+                        raise InputError(f"{state!r} is not one of its states")
+            except InputError as error:
+                raise InputError(f"{row_name(self.parents, row)}: {error}") from None
+
+
+def check_states(states: tuple[State, ...]) -> None:
+    """Refuse a domain that is empty, or in which two states are equal or spelled alike."""
+    if not states:
+        raise InputError("it has no states")
+    seen: set[object] = set()
+    for state in states:
+        if state in seen or str(state) in seen:
+            raise InputError(f"the state {str(state)!r} is listed twice")
+        seen.update((state, str(state)))
+
+
+def find_state(value: object, states: Mapping[State, int], what: str) -> State:
+    """The key of ``states`` that equals ``value``, is spelled like it, or is the same number."""
+    if isinstance(value, Hashable) and value in states:
+        return value if type(value) is str else list(states)[states[value]]
+    spelled = {str(state): state for state in states}
+    try:
+        return spelled[resolve(str(value), spelled, what)]
+    except InputError as unknown:
+        try:
+            return spelled[str(exact(value))]
+        except (InputError, KeyError):
+            raise unknown from None
+
+
+def row_name(parents: tuple[str, ...], row: Row) -> str:
+    """A row, for an error message."""
+    pairs = ", ".join(f"{name}={state}" for name, state in zip(parents, row, strict=False))
+    return f"the row for {pairs}" if pairs else "its only row"
