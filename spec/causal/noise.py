@@ -9,6 +9,7 @@ from itertools import product
 from math import prod
 from typing import TypeAlias
 
+from refutable.spec.causal.graph import Names
 from refutable.spec.causal.model import Assignment, CausalModel
 from refutable.spec.causal.quantity import Quantity
 from refutable.spec.causal.variable import Function, Row, State, Variable
@@ -68,6 +69,22 @@ def solve(model: CausalModel, noise: Noise, *, do: Assignment | None = None) -> 
         except KeyError:
             raise InputError(f"the setting gives {name!r} no value of its noise") from None
     return world
+
+
+def outcomes(
+    model: CausalModel, names: Names, *, do: Assignment | None = None
+) -> dict[Row, Quantity]:
+    """The possible rows of these variables' states, with their probabilities.
+
+    It goes through the settings of the noise, which beats ``inference.joint`` where they are few.
+    """
+    names = model.graph.names(names)
+    found: dict[Row, Quantity] = {}
+    for noise, weight in noise_settings(model):
+        world = solve(model, noise, do=do)
+        row = tuple([world[name] for name in names])
+        found[row] = found[row] + weight if row in found else weight
+    return found
 
 
 def _outputs(variable: Variable) -> tuple[Mapping[Row, tuple[State, ...]], dict[State, int]]:

@@ -1,0 +1,252 @@
+"""Formulas in model files. Python's parser reads them, and nothing but this module runs them."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from math import comb, prod
+from typing import Any, TypeAlias
+
+from refutable.spec.causal.quantity import Quantity, is_symbolic, quantity, simplified
+from refutable.spec.causal.variable import Row, Variable
+from refutable.spec.errors import InputError, TooLarge, resolve
+from refutable.spec.exact import ONE, ZERO, Rational, exact
+
+MAX_LENGTH = 10_000
+MAX_POWER = 1_000
+MAX_BITS = 2**20
+MAX_TERMS = 2_000
+
+Formula: TypeAlias = Callable[[Row], Any]
+"""A value for each row of the states of the formula's inputs."""
+
+_ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+_WHOLE: dict[type, Callable[[Any, Any], Any]] = {
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+}
+_ORDER: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_CALLS: dict[str, Callable[[list[Rational]], Rational]] = {"min": min, "max": max}
+_QUOTED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`|\s+""")
+
+
+def formula(
+    text: str, parameters: Mapping[str, Quantity], inputs: Sequence[Variable] = ()
+) -> Formula:
+    """Read arithmetic on parameters and on the states of some variables.
+
+    >>> print(formula("2 * M - 0.1 if M > 1 else 0", {"M": exact(3)})(()))
+    59/10
+    """
+    if len(text) > MAX_LENGTH:
+        raise TooLarge(f"a formula is longer than the limit of {MAX_LENGTH:,} characters")
+    shown = repr(text if len(text) < 60 else text[:57] + "…")
+
+    def guarded(step: Callable[[], Any]) -> Any:
+        try:
+            return step()
+        except InputError as error:
+            raise InputError(f"in the formula {shown}: {error}") from None
+        except (SyntaxError, ValueError) as error:
+            raise InputError(f"{shown} is not a formula: {error.args[0]}") from None
+        except (RecursionError, MemoryError):
+            raise TooLarge(f"the formula {shown} is nested too deeply") from None
+        except ZeroDivisionError:
+            raise InputError(f"the formula {shown} divides by zero") from None
+
+    compiled = guarded(lambda: _Reader(text, parameters, inputs).read())
+    return lambda row: guarded(lambda: _bounded(compiled(row)))
+
+
+def formula_text(value: Quantity) -> str:
+    """A quantity as a formula that reads back."""
+    if not is_symbolic(value):
+        return str(value)
+    import keyword
+
+    import sympy
+
+    if not value.is_rational_function() or value.atoms(sympy.Function, sympy.NumberSymbol):
+        raise InputError(f"a file can hold ratios of polynomials only, and not {value}")
+    odd = [s for s in value.free_symbols if keyword.iskeyword(s.name) or not s.name.isidentifier()]
+    return str(value.xreplace({symbol: sympy.Symbol(f"`{symbol.name}`") for symbol in odd}))
+
+
+class _Reader:
+    def __init__(
+        self, text: str, parameters: Mapping[str, Quantity], inputs: Sequence[Variable]
+    ) -> None:
+        self.parameters, self.inputs = parameters, inputs
+        self.names = [*(variable.name for variable in inputs), *parameters]
+        self.ticked: dict[str, str] = {}
+        self.source = _QUOTED.sub(self._plain, text).strip().encode()
+
+    def _plain(self, match: re.Match[str]) -> str:
+        if match[2] is None:
+            return match[1] or " "
+        key = f"__ticked_{len(self.ticked)}"
+        self.ticked[key] = match[2]
+        return key
+
+    def read(self) -> Formula:
+        return self.compiled(ast.parse(self.source.decode(), mode="eval").body)
+
+    def written(self, node: ast.expr) -> str:
+        text = self.source[node.col_offset : node.end_col_offset].decode()
+        return self.ticked.get(text, text)
+
+    def compiled(self, node: ast.expr) -> Formula:
+        match node:
+            case ast.Constant(value=str() | bool() as value):
+                return lambda row: value
+            case ast.Constant(value=int() | float()):
+                number = exact(self.written(node))
+                return lambda row: number
+            case ast.Name():
+                return self.named(self.written(node))
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() | ast.Not() as op):
+                inner = self.compiled(node.operand)
+                if isinstance(op, ast.Not):
+                    return lambda row: _flag(_known(inner(row)) == 0)
+                sign = -1 if isinstance(op, ast.USub) else 1
+                return lambda row: sign * _number(inner(row))
+            case ast.BinOp(op=ast.BitXor()):
+                raise InputError("write ** for a power, or != for exclusive or")
+            case ast.BinOp() if type(node.op) in (*_ARITHMETIC, *_WHOLE, ast.Pow):
+                kind, left, right = type(node.op), *map(self.compiled, (node.left, node.right))
+                return lambda row: _apply(kind, left(row), right(row))
+            case ast.BoolOp():
+                test = all if isinstance(node.op, ast.And) else any
+                parts = [self.compiled(part) for part in node.values]
+                return lambda row: _flag(test(_known(part(row)) != 0 for part in parts))
+            case ast.IfExp():
+                when, then, other = map(self.compiled, (node.test, node.body, node.orelse))
+                return lambda row: then(row) if _known(when(row)) != 0 else other(row)
+            case ast.Compare():
+                sides = [node.left, *node.comparators]
+                tests = list(map(self.comparison, sides, node.ops, sides[1:]))
+                return lambda row: _flag(all(test(row) for test in tests))
+            case ast.Call(func=ast.Name(id="abs"), args=[argument], keywords=[]):
+                inner = self.compiled(argument)
+                return lambda row: abs(_known(inner(row)))
+            case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in _CALLS:
+                parts = [self.compiled(part) for part in node.args]
+                return lambda row: _CALLS[name]([_known(part(row)) for part in parts])
+        raise InputError(
+            f"{self.written(node)!r} is not allowed; a formula has numbers, names, arithmetic, "
+            "comparisons, and, or, not, if-else, min, max and abs"
+        )
+
+    def position(self, written: str) -> int:
+        name = resolve(written, dict.fromkeys(self.names), "name")
+        if self.names.count(name) > 1:
+            raise InputError(f"{name!r} names two things here; rename one")
+        return self.names.index(name)
+
+    def named(self, written: str) -> Formula:
+        if written in ("true", "false") and written not in self.names:
+            return lambda row: written == "true"
+        if (i := self.position(written)) < len(self.inputs):
+            return operator.itemgetter(i)
+        return lambda row: self.parameters[self.names[i]]
+
+    def comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> Formula:
+        if type(op) in _ORDER:
+            low, high = self.compiled(left), self.compiled(right)
+            return lambda row: _ORDER[type(op)](_known(low(row)), _known(high(row)))
+        if isinstance(op, ast.In | ast.NotIn) and isinstance(right, ast.List | ast.Tuple | ast.Set):
+            options = right.elts
+        elif isinstance(op, ast.Eq | ast.NotEq):
+            options = [right]
+        else:
+            raise InputError("compare with ==, !=, <, <=, >, >=, or in [...]")
+        pairs = [(self.compared(left, option), self.compared(option, left)) for option in options]
+        wanted = isinstance(op, ast.Eq | ast.In)
+        return lambda row: any(_same(this(row), that(row)) for this, that in pairs) == wanted
+
+    def compared(self, node: ast.expr, other: ast.expr) -> Formula:
+        """One side of an equality. A constant set against a variable must be one of its states."""
+        found = self.compiled(node)
+        is_constant = isinstance(node, ast.Constant) or (
+            self.written(node) in ("true", "false") and self.written(node) not in self.names
+        )
+        if is_constant and isinstance(other, ast.Name):
+            if (i := self.position(self.written(other))) < len(self.inputs):
+                state = self.inputs[i].state(found(()))
+                return lambda row: state
+        return found
+
+
+def _flag(truth: bool) -> Rational:
+    return ONE if truth else ZERO
+
+
+def _number(value: object) -> Quantity:
+    return _flag(value) if isinstance(value, bool) else quantity(value)
+
+
+def _known(value: object) -> Rational:
+    """A number, where a symbol will not do."""
+    found: Rational = simplified(_bounded(_number(value)))
+    if is_symbolic(found):
+        raise InputError(f"it has to know the value of {found}, which is symbolic")
+    return found
+
+
+def _same(this: object, that: object) -> bool:
+    if is_symbolic(this) or is_symbolic(that):
+        return _known(_number(this) - _number(that)) == 0
+    if isinstance(this, str) != isinstance(that, str):
+        with suppress(InputError):
+            return bool(_number(this) == _number(that))
+    return this == that
+
+
+def _apply(kind: type, left: Any, right: Any) -> Quantity:
+    if kind in _WHOLE:
+        return Rational(_WHOLE[kind](_known(left), _known(right)))
+    left = _number(left)
+    if kind is not ast.Pow:
+        return _bounded(_ARITHMETIC[kind](left, _number(right)))
+    power = _known(right)
+    if power.denominator != 1 or abs(power) > MAX_POWER:
+        raise InputError(f"a power must be a whole number between -{MAX_POWER} and {MAX_POWER}")
+    if _bits(left) * abs(power) > MAX_BITS:
+        raise TooLarge(f"a number is longer than the limit of {MAX_BITS:,} bits")
+    return _bounded(left ** int(power))
+
+
+def _bits(value: Quantity) -> int:
+    if is_symbolic(value) and not value.is_Rational:
+        return max(map(_bits, value.args), default=0)
+    return max(int(value.numerator).bit_length(), int(value.denominator).bit_length())
+
+
+def _bounded(value: Any) -> Any:
+    """The value, unless it is too large to work with."""
+    if isinstance(value, Rational) and _bits(value) > MAX_BITS:
+        raise TooLarge(f"a number is longer than the limit of {MAX_BITS:,} bits")
+    if is_symbolic(value) and _terms(value := quantity(value)) > MAX_TERMS:
+        raise TooLarge(f"multiplied out, it passes the limit of {MAX_TERMS:,} terms")
+    return value
+
+
+def _terms(value: Any) -> int:
+    """A bound on the terms of an expression once multiplied out. A high power counts as many."""
+    if not is_symbolic(value) or not value.args:
+        return 1
+    if value.is_Pow and value.exp.is_Integer:
+        power = abs(int(value.exp))
+        return power if power > MAX_TERMS else comb(_terms(value.base) + power - 1, power)
+    return (sum if value.is_Add else prod)(map(_terms, value.args))

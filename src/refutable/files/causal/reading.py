@@ -1,0 +1,67 @@
+"""Reading a causal model from a file in any format."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from refutable.files.disk import PathLike, read_text
+from refutable.files.document import Entry, locate, read_model, shipped
+from refutable.spec.causal.graph import CausalGraph
+from refutable.spec.causal.model import CausalModel
+from refutable.spec.errors import InputError
+
+_BIF = re.compile(r"\s*(//|/\*|(network|variable)\b[^=]*?\{)", re.IGNORECASE)
+
+
+def examples() -> dict[str, Path]:
+    """The causal models that ship in the package, by name."""
+    return shipped(Path(__file__).parents[2] / "examples" / "causal_model")
+
+
+def read_causal_model(
+    path: PathLike, *, parameters: Mapping[str, Any] | None = None
+) -> CausalModel:
+    """The model in a TOML, JSON, BIF or BIFXML file, or the shipped example of this name.
+
+    ``parameters`` puts numbers or sympy expressions in place of those that the file names.
+
+    >>> read_causal_model("sprinkler").graph.order
+    ('season', 'sprinkler', 'rain', 'wet', 'slippery')
+    """
+    path = locate(path, examples())
+    if (model := read_network(path)) is None:
+        from refutable.files.causal.model_file import load_model
+
+        return load_model(_document(path), parameters=parameters)
+    for name in parameters or ():
+        raise InputError(f"{path}: unknown parameter {name!r}; a network file has none")
+    return model
+
+
+def read_causal_graph(path: PathLike) -> CausalGraph:
+    """The graph in a file. In TOML and JSON, it may leave out states and mechanisms."""
+    from refutable.files.causal.model_file import load_graph
+
+    path = locate(path, examples())
+    model = read_network(path)
+    return load_graph(_document(path)) if model is None else model.graph
+
+
+def read_network(path: PathLike) -> CausalModel | None:
+    """The model in a BIF or BIFXML file, or ``None`` if the file is of neither kind."""
+    text, suffix = read_text(path).rstrip(), Path(path).suffix.lower()
+    with Entry(None, str(path)).blamed():
+        if text.lstrip().startswith("<") or suffix in (".xml", ".bifxml", ".xmlbif"):
+            from refutable.files.causal.bifxml import parse_bifxml
+
+            return parse_bifxml(text.lstrip() if text.lstrip().startswith("<?") else text)
+        if suffix == ".bif" or (suffix not in (".toml", ".json") and _BIF.match(text)):
+            from refutable.files.causal.bif import parse_bif
+
+            return parse_bif(text)
+    return None
+
+
+def _document(path: PathLike) -> Entry:
+    return read_model(path)
