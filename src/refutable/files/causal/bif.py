@@ -20,7 +20,7 @@ _PROPERTY = re.compile(rf"(?:[^\";\n{{}}]++|{_STRING}|\{{[^{{}}\n]*+\}}|\n|\")*+
 _TYPE = re.compile(
     rf"\s*discrete\s*(?:\[\s*(\d{{1,9}})\s*\])?\s*\{{({_TEXT})\}}\s*;?", re.IGNORECASE
 )
-_FAMILY = re.compile(rf'\s*\(((?:[^"|]++|{_STRING})*)(?:\|(.*))?\)\s*', re.DOTALL)
+_FAMILY = re.compile(rf'\(((?:[^"|]++|{_STRING})*+)(?:\|(.*))?', re.DOTALL)
 _PARTS = {
     comma: re.compile(rf'{_STRING}|[^{stop}"\s][^{stop}]*')
     for comma, stop in enumerate((r"\s", ","))
@@ -130,7 +130,7 @@ class _Parser:
         self.block(statement)
 
     def probability(self, head: str) -> tuple[list[str], Node]:
-        match = _FAMILY.fullmatch(head)
+        match = _FAMILY.fullmatch(head.strip().removesuffix(")"))
         family = [*self.names(match[1]), *self.names(match[2] or "")] if match else []
         if not family:
             self.fail("expected ( variable | parents ) after probability")
