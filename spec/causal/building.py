@@ -181,13 +181,11 @@ def _lookup(name: str, inputs: Sequence[Variable], rule: Mapping[Any, Any]) -> C
         if row in rows:
             raise InputError(f"variable {name!r}: the row {key!r} is given twice")
         rows[row] = found
-
-    def look_up(*row: State) -> Any:
+    for row in all_rows(name, inputs):
         if row not in rows:
-            raise InputError("it is missing")
-        return rows[row]
-
-    return look_up
+            missing = row_name(tuple(variable.name for variable in inputs), row)
+            raise InputError(f"variable {name!r}: {missing} is missing")
+    return lambda *row: rows[row]
 
 
 def _distribution(found: object) -> dict[State, Quantity]:

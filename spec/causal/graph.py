@@ -150,3 +150,22 @@ def is_d_separated(graph: CausalGraph, these: Names, those: Names, given: Names 
     known = set(graph.names(given))
     these, those = set(graph.names(these)) - known, set(graph.names(those)) - known
     return these.isdisjoint(those) and networkx.is_d_separator(graph.digraph, these, those, known)
+
+
+def d_connected(graph: CausalGraph, sources: Names, given: Collection[str]) -> set[str]:
+    """Every node that is not d-separated from the sources by the given nodes other than itself.
+
+    One pass of Shachter's Bayes ball (1998) does the work of an ``is_d_separated`` for each node.
+    """
+    children: dict[str, list[str]] = {name: [] for name in graph.parents}
+    for parent, child in graph.edges:
+        children[parent].append(child)
+    visits = [(name, True) for name in as_names(sources)]
+    seen = set(visits)
+    for name, from_child in visits:
+        up = graph.parents[name] if from_child != (name in given) else ()
+        down = () if name in given else children[name]
+        new = {*((parent, True) for parent in up), *((child, False) for child in down)} - seen
+        seen |= new
+        visits.extend(new)
+    return {name for name, _ in seen}

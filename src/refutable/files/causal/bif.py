@@ -1,4 +1,4 @@
-"""BIF, the Bayesian Interchange Format (Cozman's version 0.15), in the dialects that tools write."""
+"""BIF, the Bayesian Interchange Format (Cozman's version 0.15), in the dialects of other tools."""
 
 import re
 from collections.abc import Callable
@@ -122,7 +122,7 @@ class _Parser:
             if word != "type" or node.states:
                 self.fail(f"expected one type, a property or }}, found {word!r}")
             count, states = self.take(_TYPE, "discrete [ n ] { states }").groups()
-            node.states = _listed(states, count and int(count))
+            node.states = _listed(states, int(count) if count else None)
             if count and len(node.states) != int(count):
                 self.fail(f"variable {node.name!r} lists {len(node.states)} states, not {count}")
 

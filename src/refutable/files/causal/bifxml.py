@@ -25,7 +25,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def parse_bifxml(source: str | bytes) -> CausalModel:
-    """The network or influence diagram in a BIFXML text. A file that defines entities is refused."""
+    """The network or influence diagram in a BIFXML text. Defining entities is refused."""
     root, lines = _tree(source)
     if len(networks := list(root.iter("NETWORK"))) != 1:
         raise InputError(f"expected one NETWORK element, as BIFXML has, found {len(networks)}")

@@ -181,11 +181,12 @@ class _Reader:
         is_constant = isinstance(node, ast.Constant) or (
             self.written(node) in ("true", "false") and self.written(node) not in self.names
         )
-        if is_constant and isinstance(other, ast.Name):
-            if (i := self.position(self.written(other))) < len(self.inputs):
-                state = self.inputs[i].state(found(()))
-                return lambda row: state
-        return found
+        if not is_constant or not isinstance(other, ast.Name):
+            return found
+        if (i := self.position(self.written(other))) >= len(self.inputs):
+            return found
+        state = self.inputs[i].state(found(()))
+        return lambda row: state
 
 
 def _flag(truth: bool) -> Rational:

@@ -290,7 +290,7 @@ def _key(text: str) -> State:
     return _tidy(exact(text)) if _NUMERAL.fullmatch(text) and str(exact(text)) == text else text
 
 
-def _tidy(value: Any) -> Any:
+def _tidy(value: State) -> State:
     return int(value) if isinstance(value, Rational) and value.denominator == 1 else value
 
 

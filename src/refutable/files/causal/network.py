@@ -1,17 +1,19 @@
 """What BIF and BIFXML have in common: named states, and tables of rounded decimals."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
+from decimal import Context, Decimal
+from functools import cache
+from typing import NoReturn
 
 from attrs import define, field
 
-from refutable.spec.causal.building import Draft, causal_model, decision, utility
+from refutable.spec.causal.building import decision, utility
 from refutable.spec.causal.graph import Kind
 from refutable.spec.causal.model import CausalModel, all_rows
-from refutable.spec.causal.variable import Row, Table, Variable, check_states, row_name
+from refutable.spec.causal.variable import Row, Table, Variable, row_name
 from refutable.spec.errors import InputError, resolve
-from refutable.spec.exact import Rational, exact
+from refutable.spec.exact import ZERO, Rational, exact
 
 TOLERANCE = exact("0.011")
 """How far from 1 a row may sum and still count as rounded, as 0.33, 0.33, 0.33 does."""
@@ -66,20 +68,32 @@ def defined(nodes: Mapping[str, Node], name: str, parents: Sequence[str], line: 
 
 
 def network(nodes: Collection[Node], name: str) -> CausalModel:
-    """The model of a file's variables."""
+    """The model of a file's variables. Faults are met in the order of the file's tables."""
     if not nodes:
         raise InputError("there are no variables")
-    known: dict[str, Rational] = {}
-
-    def draft(node: Node) -> Draft:
-        return Draft(node.name, tuple(node.parents), lambda inputs: _variable(node, inputs, known))
-
-    return causal_model(*map(draft, nodes), name=name)
+    domains = {}
+    for node in nodes:
+        if node.kind != "utility":
+            with at_line(node.line):
+                domains[node.name] = decision(node.name, node.states, parents=node.parents)
+    done, number = {}, cache(exact)
+    for node in sorted(nodes, key=lambda node: (node.table_line is None, node.table_line)):
+        with at_line(node.table_line or node.line):
+            for parent in node.parents:
+                if parent not in domains:
+                    raise InputError(f"the utility {parent!r} cannot be a parent of {node.name!r}")
+            if (
+                node.kind != "decision"
+            ):  # whose table, if a tool left one, is no part of the problem
+                done[node.name] = _variable(node, [domains[p] for p in node.parents], number)
+    return CausalModel([done.get(node.name) or domains[node.name] for node in nodes], name=name)
 
 
 def normalised(weights: Sequence[Rational]) -> tuple[Rational, ...]:
     """A row of rounded probabilities, scaled to sum to exactly 1."""
-    if (total := sum(weights)) == 1:
+    if (lowest := min(weights)) < 0:
+        raise InputError(f"{decimal(lowest)} is not a probability")
+    if (total := sum(weights, ZERO)) == 1:
         return tuple(weights)
     if abs(total - 1) > TOLERANCE:
         raise InputError(
@@ -90,85 +104,66 @@ def normalised(weights: Sequence[Rational]) -> tuple[Rational, ...]:
 
 def decimal(value: Rational | int) -> str:
     """A number as a decimal: exactly if it ends, and else to 17 digits."""
-    from decimal import Context
-
     top, bottom = Decimal(int(value.numerator)), Decimal(int(value.denominator))
     ends = pow(10, int(value.denominator).bit_length(), int(value.denominator)) == 0
     digits = int(value.numerator).bit_length() + int(value.denominator).bit_length()
     return f"{Context(prec=digits if ends else 17).divide(top, bottom):f}"
 
 
-def _variable(node: Node, inputs: Sequence[Variable], known: dict[str, Rational]) -> Variable:
-    def numbers(texts: list[str]) -> list[Rational]:
-        return [known[t] if t in known else known.setdefault(t, exact(t)) for t in texts]
-
-    if node.kind != "utility":
-        with at_line(node.line), _about(node):
-            check_states(tuple(node.states))
-    if node.kind == "decision":  # a table that a tool left here is no part of the problem
-        return decision(node.name, node.states, parents=node.parents)
-    with at_line(node.table_line or node.line):
-        wanted = list(all_rows(node.name, inputs))
-        with _about(node):
-            cells = _cells(node, inputs, wanted)
-        rows = {}
-        for row in wanted:
-            line, texts = cells[row]
-            try:
-                found = numbers(texts)
-                rows[row] = tuple(found) if node.kind == "utility" else normalised(found)
-            except InputError as error:
-                place = row_name(tuple(node.parents), row)
-                raise InputError(f"line {line}: variable {node.name!r}: {place}: {error}") from None
-        if node.kind == "utility":
-            return utility(node.name, lambda *row: rows[row][0], parents=node.parents).finish(
-                inputs
-            )
-        return Variable(node.name, node.states, node.parents, Table(rows))
+def _variable(
+    node: Node, inputs: Sequence[Variable], number: Callable[[str], Rational]
+) -> Variable:
+    wanted = list(all_rows(node.name, inputs))
+    cells, width = _cells(node, inputs, wanted), _width(node)
+    rows = {}
+    for row in wanted:
+        line, texts = cells.get(row) or (node.table_line, node.default)
+        if texts is None:
+            _refuse(node, line, f"{row_name(tuple(node.parents), row)} is missing")
+        try:
+            if len(texts) != width:
+                raise InputError(f"it has {len(texts)} numbers, not {width}")
+            found = tuple(map(number, texts))
+            rows[row] = found if node.kind == "utility" else normalised(found)
+        except InputError as error:
+            _refuse(node, line, f"{row_name(tuple(node.parents), row)}: {error}")
+    if node.kind == "utility":
+        return utility(node.name, lambda *row: rows[row][0], parents=node.parents).finish(inputs)
+    return Variable(node.name, node.states, node.parents, Table(rows))
 
 
 def _cells(
     node: Node, inputs: Sequence[Variable], wanted: list[Row]
 ) -> dict[Row, tuple[int, list[str]]]:
-    """The numbers of every row, as written, with their line."""
-    width = 1 if node.kind == "utility" else len(node.states)
-    if node.table_line is None or not (node.numbers or node.rows or node.default):
-        raise InputError("it has no table; is the file cut short?")
+    """The numbers of each row that the file gives, as written, with their line."""
+    if node.table_line is None:
+        _refuse(node, node.line, "it has no table; is the file cut short?")
     cells: dict[Row, tuple[int, list[str]]] = {}
     if (flat := node.numbers) is not None:
-        if len(flat) != width * len(wanted):
-            raise InputError(f"its table has {len(flat)} numbers, not {width * len(wanted)}")
+        count, width = len(wanted), _width(node)
+        if len(flat) != width * count:
+            _refuse(
+                node, node.table_line, f"its table has {len(flat)} numbers, not {width * count}"
+            )
         for i, row in enumerate(wanted):
-            texts = flat[i :: len(wanted)] if node.by_state else flat[i * width : (i + 1) * width]
+            texts = flat[i::count] if node.by_state else flat[i * width : (i + 1) * width]
             cells[row] = node.table_line, texts
-    parents, rows = tuple(node.parents), set(wanted)
+    rows = set(wanted)
     for line, labels, texts in node.rows:
-        row = tuple(labels)
-        if row not in rows:
+        if (row := tuple(labels)) not in rows:
+            if len(labels) != len(inputs):
+                _refuse(node, line, f"a row names {len(labels)} states, for {len(inputs)} parents")
             with at_line(line):
-                if len(labels) != len(inputs):
-                    raise InputError(f"a row names {len(labels)} states, for {len(inputs)} parents")
                 row = tuple(map(Variable.state, inputs, labels))
         if row in cells:
-            raise InputError(f"line {line}: {row_name(parents, row)} is given twice")
+            _refuse(node, line, f"{row_name(tuple(node.parents), row)} is given twice")
         cells[row] = line, texts
-    for row in wanted:
-        if row not in cells and node.default is None:
-            raise InputError(f"{row_name(parents, row)} is missing")
-        line, texts = cells.setdefault(row, (node.table_line, node.default or []))
-        if len(texts) != width:
-            place = row_name(parents, row)
-            raise InputError(f"line {line}: {place} has {len(texts)} numbers, not {width}")
     return cells
 
 
-@contextmanager
-def _about(node: Node) -> Iterator[None]:
-    """Name the variable in any input error raised inside, after its line if it has one."""
-    try:
-        yield
-    except InputError as error:
-        line, _, cause = str(error).partition(": ")
-        about = f"variable {node.name!r}"
-        has_line = line.startswith("line ")
-        raise InputError(f"{line}: {about}: {cause}" if has_line else f"{about}: {error}") from None
+def _width(node: Node) -> int:
+    return 1 if node.kind == "utility" else len(node.states)
+
+
+def _refuse(node: Node, line: int | None, cause: str) -> NoReturn:
+    raise InputError(f"line {line}: variable {node.name!r}: {cause}") from None

@@ -33,7 +33,7 @@ def read_causal_model(
     if (model := read_network(path)) is None:
         from refutable.files.causal.model_file import load_model
 
-        return load_model(_document(path), parameters=parameters)
+        return load_model(read_model(path), parameters=parameters)
     for name in parameters or ():
         raise InputError(f"{path}: unknown parameter {name!r}; a network file has none")
     return model
@@ -45,7 +45,7 @@ def read_causal_graph(path: PathLike) -> CausalGraph:
 
     path = locate(path, examples())
     model = read_network(path)
-    return load_graph(_document(path)) if model is None else model.graph
+    return load_graph(read_model(path)) if model is None else model.graph
 
 
 def read_network(path: PathLike) -> CausalModel | None:
@@ -55,13 +55,9 @@ def read_network(path: PathLike) -> CausalModel | None:
         if text.lstrip().startswith("<") or suffix in (".xml", ".bifxml", ".xmlbif"):
             from refutable.files.causal.bifxml import parse_bifxml
 
-            return parse_bifxml(text.lstrip() if text.lstrip().startswith("<?") else text)
+            return parse_bifxml(text.lstrip() if text.lstrip().startswith("<?xml") else text)
         if suffix == ".bif" or (suffix not in (".toml", ".json") and _BIF.match(text)):
             from refutable.files.causal.bif import parse_bif
 
             return parse_bif(text)
     return None
-
-
-def _document(path: PathLike) -> Entry:
-    return read_model(path)

@@ -1,0 +1,1 @@
+"""Causal graphs and models for checkers: drawn by Hypothesis, or listed by size."""

@@ -1,0 +1,1 @@
+"""What should be true of every causal model."""

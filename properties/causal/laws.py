@@ -1,0 +1,172 @@
+"""Independence and the do-calculus (Pearl, *Causality*, theorems 1.2.4 and 3.4.1)."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import combinations, permutations
+from typing import NamedTuple, TypeAlias
+
+from refutable.properties.statement import HOLDS, Cases, Finding, property_of
+from refutable.spec.causal.graph import CausalGraph, ancestry, is_d_separated, without_edges
+from refutable.spec.causal.inference import joint
+from refutable.spec.causal.model import CausalModel
+from refutable.spec.causal.quantity import Quantity, ratio
+from refutable.spec.causal.variable import Row
+
+MODELS = Cases("causal_model")
+
+Nodes: TypeAlias = tuple[str, ...]
+
+
+class P(NamedTuple):
+    """The distribution of ``of``, for every state of the variables in ``given`` and ``do``."""
+
+    of: str
+    given: Nodes = ()
+    do: Nodes = ()
+
+    def __str__(self) -> str:
+        terms = ", ".join([*(f"do({name})" for name in self.do), *self.given])
+        return f"P({self.of} | {terms})" if terms else f"P({self.of})"
+
+
+@property_of(MODELS)
+def d_separation_implies_independence(_: object, model: CausalModel) -> Finding | None:
+    """If W d-separates Y from a set Z, then Y is independent of Z given W."""
+
+    def equations() -> Iterator[tuple[P, P]]:
+        for y in (nodes := model.graph.order):
+            for w in _subsets(nodes, y):
+                rest = [name for name in nodes if name != y and name not in w]
+                if z := [name for name in rest if is_d_separated(model.graph, y, name, w)]:
+                    yield P(y, (*z, *w)), P(y, w)
+
+    return _all_hold(model, equations())
+
+
+@property_of(MODELS)
+def independence_implies_d_separation(_: object, model: CausalModel) -> Finding | None:
+    """If Y is independent of Z given W, then W d-separates them."""
+    if not _is_settled(model):
+        return None
+    difference = _comparer(model)
+    for y, z in combinations(model.graph.order, 2):
+        for w in _subsets(model.graph.order, y, z):
+            if not is_d_separated(model.graph, y, z, w) and not difference(P(y, (z, *w)), P(y, w)):
+                why = f"{P(y, (z, *w))} = {P(y, w)}, though {y} and {z} are not d-separated."
+                return Finding(False, why)
+    return HOLDS
+
+
+@property_of(MODELS)
+def do_calculus_rule_1(_: object, model: CausalModel) -> Finding | None:
+    """An observation of Z may be dropped if X and W separate it from Y once X has no parents."""
+    cut = _cutter(model.graph)
+    return _all_hold(
+        model,
+        (
+            (P(y, (z, *w), x), P(y, w, x))
+            for y, z, x, w in _roles(model.graph)
+            if is_d_separated(cut(x, ()), y, z, x + w)
+        ),
+    )
+
+
+@property_of(MODELS)
+def do_calculus_rule_2(_: object, model: CausalModel) -> Finding | None:
+    """Setting Z is as good as seeing it if X and W separate it from Y, once X has no parents and Z
+    no children.
+    """
+    cut = _cutter(model.graph)
+    return _all_hold(
+        model,
+        (
+            (P(y, w, (z, *x)), P(y, (z, *w), x))
+            for y, z, x, w in _roles(model.graph)
+            if is_d_separated(cut(x, (z,)), y, z, x + w)
+        ),
+    )
+
+
+@property_of(MODELS)
+def do_calculus_rule_3(_: object, model: CausalModel) -> Finding | None:
+    """Setting Z may be dropped if X and W separate it from Y, once X has no parents, and neither
+    has Z unless it is then an ancestor of W.
+    """
+    cut = _cutter(model.graph)
+    return _all_hold(
+        model,
+        (
+            (P(y, w, (z, *x)), P(y, w, x))
+            for y, z, x, w in _roles(model.graph)
+            if is_d_separated(cut(x if z in ancestry(cut(x, ()), w) else (z, *x), ()), y, z, x + w)
+        ),
+    )
+
+
+@property_of(MODELS)
+def seeing_is_doing(_: object, model: CausalModel) -> Finding | None:
+    """Seeing Z says the same of Y as setting it does."""
+    pairs = permutations(model.graph.order, 2)
+    return _all_hold(model, ((P(y, do=(z,)), P(y, (z,))) for y, z in pairs))
+
+
+def _is_settled(model: CausalModel) -> bool:
+    return all(variable.mechanism is not None for variable in model)
+
+
+def _subsets(nodes: Sequence[str], *without: str) -> Iterator[Nodes]:
+    rest = [name for name in nodes if name not in without]
+    return (subset for size in range(len(rest) + 1) for subset in combinations(rest, size))
+
+
+def _roles(graph: CausalGraph) -> Iterator[tuple[str, str, Nodes, Nodes]]:
+    """Nodes Y and Z, with at most one other for X, and any set of the rest for W."""
+    for y, z in permutations(graph.order, 2):
+        for x in [(), *((name,) for name in graph.order if name not in (y, z))]:
+            for w in _subsets(graph.order, y, z, *x):
+                yield y, z, x, w
+
+
+def _cutter(graph: CausalGraph) -> Callable[[Nodes, Nodes], CausalGraph]:
+    return cache(lambda into, out_of: without_edges(graph, into=into, out_of=out_of))
+
+
+def _all_hold(model: CausalModel, equations: Iterable[tuple[P, P]]) -> Finding | None:
+    """Judge the equations. A model that gives rise to none misses the precondition."""
+    if not _is_settled(model):
+        return None
+    difference, found = _comparer(model), None
+    for left, right in equations:
+        if why := difference(left, right):
+            return Finding(False, why)
+        found = HOLDS
+    return found
+
+
+def _comparer(model: CausalModel) -> Callable[[P, P], str]:
+    """Says where two distributions differ, both being defined. The left has every condition."""
+
+    @cache
+    def table(p: P) -> dict[Row, list[Quantity]]:
+        found = {}
+        for held in model.rows(p.do):
+            rows: dict[Row, list[Quantity]] = {}
+            do = dict(zip(p.do, held, strict=True))
+            for row, weight in joint(model, [*p.given, p.of], do=do).items():
+                rows.setdefault(row[:-1], []).append(weight)
+            for row, weights in rows.items():
+                if (total := sum(weights)) != 0:
+                    found[*held, *row] = [ratio(weight, total) for weight in weights]
+        return found
+
+    def difference(left: P, right: P) -> str:
+        names = left.do + left.given
+        places = [names.index(name) for name in right.do + right.given]
+        for row, this in table(left).items():
+            if (that := table(right).get(tuple(row[i] for i in places), this)) != this:
+                where = ", ".join(f"{name}={state}" for name, state in zip(names, row, strict=True))
+                one, other = (", ".join(map(str, weights)) for weights in (this, that))
+                return f"At {where}, {left} is ({one}) but {right} is ({other})."
+        return ""
+
+    return difference

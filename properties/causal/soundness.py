@@ -1,0 +1,24 @@
+"""That a graphical criterion misses no incentive."""
+
+from refutable.properties.statement import HOLDS, Cases, Finding, property_of
+from refutable.spec.causal.incentives import Incentive
+from refutable.spec.causal.model import CausalModel
+
+DIAGRAMS = Cases("causal_model", "diagram")
+
+
+@property_of(DIAGRAMS)
+def sound(incentive: Incentive, model: CausalModel) -> Finding | None:
+    """No model has the incentive at a node that the graphical criterion rules out."""
+    if len(model.decisions) != 1:
+        return None
+    admitted, found = incentive.admitted(model.graph), None
+    for node in model.graph.order:
+        if node not in admitted and (value := incentive.measure(model, node)) is not None:
+            if value:
+                size = "" if value is True else f" of {value}"
+                return Finding(
+                    False, f"The criterion rules out {node}, whose {incentive}{size} is real."
+                )
+            found = HOLDS
+    return found

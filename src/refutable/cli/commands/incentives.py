@@ -1,0 +1,49 @@
+"""``refutable incentives``."""
+
+import click
+
+from refutable.cli.commands.query import pairs, set_option
+from refutable.cli.output import json_option, say, say_json
+
+
+@click.command()
+@click.argument("file")
+@click.option("--decision", metavar="D", help="Which of several; the rest count as chance nodes.")
+@click.option("--measure", is_flag=True, help="Also compute each incentive in this very model.")
+@set_option
+@json_option
+def command(
+    file: str, decision: str | None, measure: bool, changes: tuple[str, ...], as_json: bool
+) -> None:
+    """What a decision has reason to observe, respond to or control.
+
+    FILE is an influence diagram in TOML, JSON or BIFXML, or the name of a shipped example such as
+    grade-prediction. Without --measure, only its graph is needed.
+    """
+    from refutable.files.causal.reading import read_causal_graph, read_causal_model
+    from refutable.files.document import Entry
+    from refutable.spec.causal.incentives import incentives, measured_incentives
+    from refutable.spec.errors import InputError
+    from refutable.text.causal import describe_incentives
+
+    if changes and not measure:
+        raise click.UsageError("--set changes numbers, which only --measure reads")
+    model = read_causal_model(file, parameters=pairs("--set", changes)) if measure else None
+    graph = read_causal_graph(file) if model is None else model.graph
+    with Entry(None, file).blamed():
+        admitted = incentives(graph, decision=decision)
+        measured = None if model is None else measured_incentives(model, decision=decision)
+    if not as_json:
+        say(describe_incentives(graph, admitted, measured))
+        return
+    [name] = graph.names(graph.decisions if decision is None else decision)
+    document: dict[str, object] = {"decision": name, "admitted": admitted}
+    if measured is not None:
+        document["measured"] = {
+            incentive: {
+                node: {"unknown": str(value)} if isinstance(value, InputError) else value
+                for node, value in values.items()
+            }
+            for incentive, values in measured.items()
+        }
+    say_json(document)

@@ -1,0 +1,39 @@
+"""Causal models as cases."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from refutable.families import Family
+from refutable.files.causal.model_file import dump_model, load_model
+from refutable.files.causal.reading import examples
+from refutable.files.document import Document, Entry
+from refutable.properties.causal.soundness import sound
+from refutable.spec.causal.incentives import INCENTIVES, Incentive
+from refutable.spec.causal.model import CausalModel
+from refutable.text.causal import describe_model
+
+
+class CausalModels(Family[CausalModel]):
+    """The subjects are incentives, each with a graphical criterion that should be sound."""
+
+    noun = "incentive"
+    definitions: Mapping[str, object] = {incentive.name: incentive for incentive in INCENTIVES}
+    properties = (sound,)
+
+    def load(self, entry: Entry) -> CausalModel:
+        return load_model(entry)
+
+    def dump(self, case: CausalModel) -> Document:
+        return dump_model(case)
+
+    def describe(self, case: CausalModel) -> str:
+        return describe_model(case)
+
+    def examples(self) -> Mapping[str, Path]:
+        return examples()
+
+    def subject(self, definition: object, options: Mapping[str, str]) -> object | None:
+        return definition if isinstance(definition, Incentive) else None
+
+
+FAMILY = CausalModels()
