@@ -1,0 +1,1 @@
+"""What should be true of PreDCA, and the claims of its post."""

@@ -1,0 +1,1 @@
+"""PreDCA on finite worlds: agents, the g-factor, precursors, users and assistance."""

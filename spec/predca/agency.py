@@ -1,0 +1,158 @@
+"""The g-factor, the posterior over utilities, and agentyness."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, reduce
+from math import log2
+from typing import TypeAlias
+
+from attrs import frozen
+
+from refutable.spec.errors import InputError
+from refutable.spec.exact import ZERO, Rational
+from refutable.spec.predca.hypothesis import Hypothesis
+from refutable.spec.predca.payoffs import Payoffs, payoffs
+from refutable.spec.predca.policy import Policy
+from refutable.spec.predca.priors import PolicyPrior, uniform
+from refutable.spec.predca.settings import DEFAULTS, Settings
+from refutable.spec.predca.utility import Utility, scaled
+
+Goal: TypeAlias = Utility | str
+"""A utility, or the name of a variable to make large."""
+
+
+@frozen(order=True)
+class Bits:
+    """The base-2 logarithm of ``power``, kept exact."""
+
+    power: Rational
+
+    def __float__(self) -> float:
+        return log2(int(self.power.numerator)) - log2(int(self.power.denominator))
+
+    def within(self, low: Rational, high: Rational) -> bool:
+        """Whether ``low`` ≤ this ≤ ``high``, decided exactly."""
+        above = self.power ** int(low.denominator) >= 2 ** int(low.numerator)
+        return bool(above and self.power ** int(high.denominator) <= 2 ** int(high.numerator))
+
+    def __str__(self) -> str:
+        nearest = round(float(self))
+        return str(nearest) if Rational(2) ** nearest == self.power else f"≈{float(self):.4f}"
+
+
+def expected_utility(hypothesis: Hypothesis, agent: str, goal: Goal) -> Rational:
+    """V(G*), the value of the agent's own policy."""
+    return _payoffs(hypothesis, agent, [goal]).value(hypothesis.policy(agent))
+
+
+def g_factor(
+    hypothesis: Hypothesis, agent: str, *goals: Goal, prior: PolicyPrior = uniform
+) -> Bits:
+    """g(G|U) = −log₂ Pr[V(π) ≥ V(G*)], for π drawn from the prior.
+
+    Several goals are one lexicographic utility: each later one only breaks ties.
+    """
+    return Bits(1 / _payoffs(hypothesis, agent, goals).matching(hypothesis.policy(agent), prior))
+
+
+def _payoffs(hypothesis: Hypothesis, agent: str, goals: Sequence[Goal]) -> Payoffs:
+    if not goals:
+        raise InputError("name at least one utility")
+    utilities = [scaled(hypothesis.world.variable(g)) if isinstance(g, str) else g for g in goals]
+    return reduce(Payoffs.before, payoffs(hypothesis, agent, utilities))
+
+
+@frozen
+class Fit:
+    """How well one utility explains a policy."""
+
+    utility: Utility
+    complexity: int
+    g: Bits
+
+    @cached_property
+    def score(self) -> Rational:
+        """2^−K / p."""
+        return self.g.power / (1 << self.complexity)
+
+    @property
+    def agentyness(self) -> Bits:
+        """g − K."""
+        return Bits(self.score)
+
+
+@frozen
+class Posterior:
+    """What a policy says of its utility. ``fits`` has the likeliest first, then the simplest."""
+
+    policy: Policy
+    fits: tuple[Fit, ...]
+
+    @cached_property
+    def chances(self) -> Mapping[Utility, Rational]:
+        """Pr[U], in proportion to the score."""
+        total = sum((fit.score for fit in self.fits), ZERO)
+        return {fit.utility: fit.score / total for fit in self.fits}
+
+    @property
+    def best(self) -> Fit:
+        """The simplest of the likeliest utilities."""
+        return self.fits[0]
+
+    @property
+    def modes(self) -> tuple[Utility, ...]:
+        """All the likeliest utilities."""
+        return tuple(fit.utility for fit in self.fits if fit.score == self.best.score)
+
+
+@frozen
+class Scorer:
+    """Scores any policy that fits one agent's boundary."""
+
+    payoffs: Mapping[Utility, Payoffs]
+    complexities: Mapping[Utility, int]
+    prior: PolicyPrior
+
+    def fit(self, policy: Policy, u: Utility) -> Fit:
+        """How well one utility explains a policy."""
+        return Fit(u, self.complexities[u], Bits(1 / self.payoffs[u].matching(policy, self.prior)))
+
+    def posterior(self, policy: Policy) -> Posterior:
+        """How well each does."""
+        return Posterior(policy, _ranked(self.fit(policy, u) for u in self.payoffs))
+
+
+def _ranked(fits: Iterable[Fit]) -> tuple[Fit, ...]:
+    return tuple(sorted(fits, key=lambda fit: (-fit.score, fit.complexity)))
+
+
+def as_scored(hypothesis: Hypothesis, agent: str, settings: Settings) -> Hypothesis:
+    """Where an agent is scored. Unless it is the AI, the AI plays its reference policy there."""
+    ai, reference = hypothesis.world.ai, settings.reference
+    if ai is None or ai == agent or reference == "actual":
+        return hypothesis
+    return (
+        hypothesis.idling(ai) if isinstance(reference, str) else hypothesis.playing(ai, reference)
+    )
+
+
+def scorer(hypothesis: Hypothesis, agent: str, settings: Settings = DEFAULTS) -> Scorer:
+    """What it takes to score an agent's policies."""
+    hypothesis = as_scored(hypothesis, agent, settings)
+    bits = settings.complexities(hypothesis.world)
+    tables = dict(zip(bits, payoffs(hypothesis, agent, bits), strict=True))
+    return Scorer(tables, bits, settings.policy_prior)
+
+
+def posterior(hypothesis: Hypothesis, agent: str, settings: Settings = DEFAULTS) -> Posterior:
+    """Pr[U] ∝ 2^−K(U) / Pr[V(π) ≥ V(G*)]."""
+    return scorer(hypothesis, agent, settings).posterior(hypothesis.policy(agent))
+
+
+def agentyness(hypothesis: Hypothesis, agent: str, settings: Settings = DEFAULTS) -> Bits:
+    """g − K, at the utility that makes it largest."""
+    return posterior(hypothesis, agent, settings).best.agentyness
+
+
+def is_agent(hypothesis: Hypothesis, agent: str, settings: Settings = DEFAULTS) -> bool:
+    """Whether its agentyness is above 0."""
+    return agentyness(hypothesis, agent, settings).power > 1

@@ -1,0 +1,47 @@
+"""The parts of the protocol that a user can define anew."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+from attrs import field, frozen
+
+from refutable.spec.blame import blame
+from refutable.spec.errors import DefinitionError, TooLarge
+from refutable.spec.naming import name_of, summary
+
+
+@frozen
+class Definition:
+    """A named function, whose faults are reported as its own."""
+
+    name: str
+    statement: str
+    function: Callable[..., Any] = field(repr=False)
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> Self:
+        """Take the name from the function, and the statement from its docstring."""
+        return cls(name_of(function), summary(function), function)
+
+    def ask(self, *arguments: object) -> Any:
+        """Call the function."""
+        try:
+            return self.function(*arguments)
+        except (DefinitionError, TooLarge):
+            raise
+        except Exception as error:
+            raise self.fault(error) from error
+
+    def decide(self, *arguments: object) -> bool:
+        """Call a function that has to answer yes or no."""
+        answer = self.ask(*arguments)
+        if not isinstance(answer, bool):
+            raise self.fault(f"returned {answer!r}; return True or False")
+        return answer
+
+    def fault(self, cause: str | Exception) -> DefinitionError:
+        """An error that points to the function."""
+        return blame(self.name, self.function, cause)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""World files: hypotheses, agents, a belief and the settings of PreDCA."""
