@@ -1,14 +1,14 @@
 """Deciding theorems with sympy: proved, refuted by exact values, or else left open."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import sympy
 
 from refutable.checkers.verdict import Evidence, Status, Verdict, worst
 from refutable.properties.claim import Theorem
 from refutable.properties.goals import Goal
-from refutable.spec.decision.signs import SIGNS, Expr, Region
+from refutable.spec.decision.conditions import chained
+from refutable.spec.decision.signs import SIGNS, region_of
 from refutable.spec.errors import DefinitionError
 
 _TRIES = 200
@@ -20,7 +20,7 @@ def prove(theorem: Theorem) -> Verdict:
     >>> x = sympy.Symbol("x")
     >>> square = Theorem("Squaring shrinks.", lambda: [Goal("x²", x**2, "<", x, [x > 0, x < 1])])
     >>> prove(square).evidence.summary
-    'proved by sympy for all x > 0, x < 1: x² < x'
+    'by sympy, for all 1 > x > 0: x² < x'
     """
     goals = []
     for goal in theorem.goals():
@@ -37,7 +37,7 @@ def prove(theorem: Theorem) -> Verdict:
         for evidence in gathered:
             shown.setdefault(evidence.scope, []).append(evidence.summary)
         gathered = [
-            Evidence("proved", f"proved by sympy for {scope}: {'; '.join(lines)}", scope)
+            Evidence("proved", f"by sympy, for {scope}: {'; '.join(dict.fromkeys(lines))}", scope)
             for scope, lines in shown.items()
         ]
     return Verdict(status, tuple(gathered))
@@ -45,8 +45,8 @@ def prove(theorem: Theorem) -> Verdict:
 
 def _decide(goal: Goal) -> tuple[Status, Evidence]:
     left, right = (sympy.sympify(side, strict=True) for side in (goal.left, goal.right))
-    region = _region(tuple(goal.given), frozenset(left.free_symbols | right.free_symbols))
-    scope = f"all {_listed(region.assumptions) or 'real values'}"
+    region = region_of(tuple(goal.given), frozenset(left.free_symbols | right.free_symbols))
+    scope = f"all {chained(region.assumptions) or 'real values'}"
     stated = f"{goal.about} {_spelled(goal.relation)} {right}"
     if next(region.points(_TRIES), None) is None:
         return "inconclusive", _open(
@@ -63,11 +63,6 @@ def _decide(goal: Goal) -> tuple[Status, Evidence]:
             why = f"{stated} fails{f' at {values}' * bool(values)}: the sides are {_listed(sides)}"
             return "refuted", Evidence("counterexample", why, scope)
     return "inconclusive", _open(f"could neither prove nor refute that {stated}", scope)
-
-
-@lru_cache(maxsize=64)
-def _region(given: tuple[Expr, ...], symbols: frozenset[Expr]) -> Region:
-    return Region(given, symbols)
 
 
 def _open(why: str, scope: str) -> Evidence:

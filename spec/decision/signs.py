@@ -8,7 +8,7 @@ it may list a sign that never occurs, and never omits one that does.
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 from math import prod
 from operator import add, mul
@@ -17,6 +17,10 @@ from typing import Any, TypeAlias
 import sympy
 from attrs import evolve, frozen
 from sympy.core.assumptions import check_assumptions
+
+from refutable.spec.symbols import exact_sympy
+
+exact_sympy()
 
 Expr: TypeAlias = Any
 """A sympy expression or relation."""
@@ -35,6 +39,7 @@ SIGNS: Mapping[str, Signs] = {
 """The signs of ``left - right`` that each relation allows."""
 
 _MAX_CELLS = 256
+_MAX_DEPTH = 3
 _POLYA_ROUNDS = 6
 _POLYA_TERMS = 400
 _SAMPLES = [sympy.Rational(x) for x in ("1", "2", "1/2", "3", "1/3", "10", "1/10", "1e4", "1e-4")]
@@ -100,7 +105,7 @@ class _Cell:
             polynomial = polynomial * weight
         return found
 
-    def restricted(self, expr: Expr, sign: int) -> "list[_Cell] | None":
+    def restricted(self, expr: Expr, sign: int, depth: int = 0) -> "list[_Cell] | None":
         """Cells that cover the part where ``expr`` has this sign, if that can be solved for."""
         try:
             value, signs = self.evaluate(expr)
@@ -113,6 +118,7 @@ class _Cell:
         if len(below) != 1:
             return None
         above = value.numer * min(below) * (sign or 1)  # now to be positive, or zero
+        doubtful = []
         for i, x in enumerate(self.field.gens):
             if above.degree(i) != 1:
                 continue
@@ -125,7 +131,25 @@ class _Cell:
             if self.signs(root) == SIGNS[">"]:
                 inside = root + x if direction == SIGNS[">"] else root * x / (1 + x)
                 return [self._with(i, inside if sign else root)]
-        return None
+            doubtful.append((min(direction), root))
+        if not doubtful or depth == _MAX_DEPTH:
+            return None
+        rising, root = min(doubtful, key=lambda pair: pair[0])
+        return self._split(root, ANY if rising > 0 and sign else {1}, expr, sign, depth + 1)
+
+    def _split(
+        self, root: _Quotient, signs: Iterable[int], expr: Expr, sign: int, depth: int
+    ) -> "list[_Cell] | None":
+        """Settle the sign of a bound on a positive coordinate, and then solve for ``expr``."""
+        name, found = sympy.Dummy(), []
+        for side in sorted(signs):
+            cells = evolve(self, values={**self.values, name: root}).restricted(name, side, depth)
+            for cell in cells or ():
+                cell = evolve(cell, values={s: cell.values[s] for s in self.values})
+                found.append(cell.restricted(expr, sign, depth))
+            if cells is None or None in found:
+                return None
+        return [cell for cells in found for cell in cells or ()]
 
     def _with(self, index: int, new: _Quotient) -> "_Cell":
         def composed(polynomial: Any) -> _Quotient:
@@ -183,6 +207,12 @@ class Region:
                 is_met(assumption, point) for assumption in self.assumptions
             ):
                 yield point
+
+
+@lru_cache(maxsize=256)
+def region_of(assumptions: tuple[Expr, ...], symbols: frozenset[Expr]) -> Region:
+    """A region, built once for all the questions that are asked of it."""
+    return Region(assumptions, symbols)
 
 
 def is_met(condition: Expr, point: Mapping[Expr, Expr]) -> bool:

@@ -4,8 +4,7 @@ import itertools
 
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from refutable.checkers.symbolic import prove
 from refutable.properties.claim import Theorem
@@ -39,6 +38,8 @@ def verdict(*goal):
         (2 * x**2, ">", 2 * y**3, [x**2 > y**3]),
         (sympy.Symbol("n", positive=True), ">", 0),
         (2, "!=", 3),
+        (x * y * p, "<", 1, [x > 0, y > 0, p > 0, x + y + p < 1]),
+        (x * (1 - x), ">=", 0, [x >= 0, y > x, y <= 1]),
     ],
     ids=str,
 )

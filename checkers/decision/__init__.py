@@ -1,0 +1,1 @@
+"""Decision problems for the checkers: listed by size, or drawn by Hypothesis."""

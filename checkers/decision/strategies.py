@@ -1,0 +1,69 @@
+"""Hypothesis strategies for decision problems. They shrink toward few variables and edges."""
+
+from itertools import product
+
+from attrs import evolve
+from hypothesis import strategies as st
+
+from refutable.checkers.causal.strategies import causal_graphs, causal_models
+from refutable.checkers.decision.listing import ACTION, CHOICE, UTILITY, Cells, Outline
+from refutable.properties.decision.agreement import has_open_back_door
+from refutable.spec.causal.graph import CausalGraph, progeny
+from refutable.spec.decision.problem import DecisionProblem
+from refutable.spec.errors import InputError
+from refutable.spec.exact import Rational
+
+
+def decision_problems(
+    *,
+    max_variables: int = 5,
+    max_states: int = 3,
+    distributions: bool | None = None,
+    back_doors: bool = True,
+) -> st.SearchStrategy[DecisionProblem]:
+    """Problems with one choice, in which every option has positive probability.
+
+    ``distributions`` says whether the choice is among distributions over two actions; by default
+    some are. Without ``back_doors``, none has an open back-door path from choice to utility.
+    """
+    if type(max_variables) is not int or max_variables < 3:
+        raise InputError(f"max_variables={max_variables!r} must be a whole number, 3 or more")
+    causal_models(max_states=max_states)  # checks the option
+
+    @st.composite
+    def problems(draw: st.DrawFn) -> DecisionProblem:
+        mixes = draw(st.booleans()) if distributions is None else distributions
+        drawn = draw(causal_graphs(max_nodes=max_variables - mixes, decisions=1, utilities=1))
+        names = {name: name for name in drawn.parents}
+        names |= dict.fromkeys(drawn.decisions, CHOICE) | dict.fromkeys(drawn.utilities, UTILITY)
+        parents: dict[str, tuple[str, ...]] = {}
+        for name in drawn.order:
+            inputs = [names[parent] for parent in drawn.parents[name]]
+            if name in drawn.utilities and CHOICE not in inputs and not draw(st.booleans()):
+                inputs.append(CHOICE)
+            if mixes and CHOICE in inputs:
+                inputs.remove(CHOICE)
+                inputs += draw(st.sampled_from([[ACTION], [CHOICE], [CHOICE, ACTION]]))
+            parents[names[name]] = tuple(inputs)
+            if mixes and name in drawn.decisions:
+                parents[ACTION] = (CHOICE,)
+        graph = CausalGraph(parents, utilities=UTILITY)
+        hidden = {UTILITY, *progeny(graph, CHOICE)}
+        seen = tuple(n for n in parents if n not in hidden and draw(st.integers(0, 3)) == 3)
+
+        def cells(name: str) -> Cells:
+            odds = st.integers(1, 7).map(lambda n: Rational(n, 8))
+            numbers = st.integers(-3, 3) if name == UTILITY else odds
+            return {row: draw(numbers) for row in product((0, 1), repeat=len(parents[name]))}
+
+        if mixes:
+            found = Outline(parents, seen).problem({n: cells(n) for n in parents if n != ACTION})
+        else:
+            model = draw(causal_models(graph, max_states=max_states, positive=True))
+            found = DecisionProblem(model, CHOICE, observes=seen)
+        others = draw(st.permutations([n for n in parents if n not in hidden and n not in seen]))
+        while not back_doors and has_open_back_door(found):
+            found = evolve(found, observes=(*found.observes, others.pop()))
+        return found
+
+    return problems()

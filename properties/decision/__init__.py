@@ -1,0 +1,1 @@
+"""Statements about decision theories and learning rules."""

@@ -1,0 +1,88 @@
+"""The post's problems, with symbols for the payoffs, as the theorems take them.
+
+The opaque box holds M or nothing, and the other box holds T. A distribution over the two actions
+is named by its probability of one-boxing. The shipped files of the same names hold these problems
+at the usual numbers.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from refutable.spec.causal.building import Draft, causal_model, chance, equation, utility
+from refutable.spec.decision.problem import DecisionProblem
+
+ONE_BOX, TWO_BOX = ACTIONS = "one-box", "two-box"
+
+
+def newcomb(big: Any, small: Any, accuracy: Any, prior: Any) -> DecisionProblem:
+    """A disposition, which is to one-box with probability ``prior``, is read by a predictor."""
+
+    def predicted(disposition: str) -> dict[str, Any]:
+        return _one_boxing(accuracy if disposition == ONE_BOX else 1 - accuracy)
+
+    model = causal_model(
+        chance("disposition", _one_boxing(prior)),
+        _copy("action", "disposition"),
+        chance("prediction", predicted, parents="disposition"),
+        *_filled_if_predicted(big, small),
+    )
+    return DecisionProblem(model, "action")
+
+
+def newcomb_distributions(big: Any, small: Any, prior: Mapping[Any, Any]) -> DecisionProblem:
+    """The disposition is a distribution. The predictor knows it, and not the action drawn."""
+    model = causal_model(
+        chance("disposition", prior),
+        _copy("p", "disposition"),
+        chance("action", _one_boxing, parents="p"),
+        chance("prediction", _one_boxing, parents="disposition"),
+        *_filled_if_predicted(big, small),
+    )
+    return DecisionProblem(model, "p", action="action")
+
+
+def mind_reader(big: Any, small: Any, prior: Mapping[Any, Any]) -> DecisionProblem:
+    """Nobody predicts: the chosen distribution is read, and causes the box to be filled."""
+    model = causal_model(
+        chance("p", prior),
+        chance("action", _one_boxing, parents="p"),
+        chance("box", lambda p: {"full": p, "empty": 1 - p}, parents="p"),
+        _money(big, small),
+    )
+    return DecisionProblem(model, "p", action="action")
+
+
+def mind_reader_incomplete(big: Any, small: Any, prior: Mapping[Any, Any]) -> DecisionProblem:
+    """The same world, to an agent that takes the action for its choice and p for a hidden cause."""
+    return DecisionProblem(mind_reader(big, small, prior).model, "action")
+
+
+def newcomb_copycat(big: Any, small: Any, prior: Any) -> DecisionProblem:
+    """The predictor expects whatever the agent did in the last round."""
+    model = causal_model(
+        chance("last-action", _one_boxing(prior)),
+        chance("action", _one_boxing(prior)),
+        _copy("prediction", "last-action"),
+        *_filled_if_predicted(big, small),
+    )
+    return DecisionProblem(model, "action", previous="last-action")
+
+
+def _one_boxing(p: Any) -> dict[str, Any]:
+    return {ONE_BOX: p, TWO_BOX: 1 - p}
+
+
+def _copy(name: str, parent: str) -> Draft:
+    return equation(name, lambda state: state, parents=parent)
+
+
+def _filled_if_predicted(big: Any, small: Any) -> tuple[Draft, Draft]:
+    box = equation("box", {ONE_BOX: "full", TWO_BOX: "empty"}, parents="prediction")
+    return box, _money(big, small)
+
+
+def _money(big: Any, small: Any) -> Draft:
+    def paid(box: str, action: str) -> Any:
+        return (big if box == "full" else 0) + (small if action == TWO_BOX else 0)
+
+    return utility("money", paid, parents=["box", "action"])

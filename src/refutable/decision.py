@@ -1,0 +1,89 @@
+"""Decision problems, decision theories and the law of effect.
+
+The plots and the Hypothesis strategy are imported on first use.
+
+>>> [situation] = decide(read_problem("newcomb")).situations
+>>> {name: list(advice.best) for name, advice in situation.advice.items()}
+{'cdt': ['two-box'], 'edt': ['one-box']}
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from refutable.files.decision_problem import read_problem, write_problem
+from refutable.properties.decision.agreement import (
+    PROBLEMS,
+    agrees_with_cdt,
+    agrees_with_edt,
+    has_open_back_door,
+    maximizes_without_back_door,
+)
+from refutable.properties.decision.reward import finds_best_habit, reward_does_not_fall
+from refutable.spec.decision.comparison import Comparison, decide
+from refutable.spec.decision.learning import (
+    LearningRule,
+    Round,
+    Training,
+    law_of_effect,
+    learning_rule,
+    non_standard_law,
+    standard_law,
+)
+from refutable.spec.decision.lesson import Lesson, learn
+from refutable.spec.decision.policies import Optimum, following, optimal_policies, optimal_policy
+from refutable.spec.decision.problem import DecisionProblem
+from refutable.spec.decision.ratifiability import action_values, ratifiable
+from refutable.spec.decision.theories import Advice, DecisionTheory, cdt, decision_theory, edt
+
+_LATE = {
+    "decision_problems": "refutable.checkers.decision.strategies",
+    "learning_figure": "refutable.draw.learning",
+}
+
+if TYPE_CHECKING:
+    from refutable.checkers.decision.strategies import decision_problems
+    from refutable.draw.learning import learning_figure
+else:
+
+    def __getattr__(name):
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LATE[name]), name)
+
+
+__all__ = [
+    "PROBLEMS",
+    "Advice",
+    "Comparison",
+    "DecisionProblem",
+    "DecisionTheory",
+    "LearningRule",
+    "Lesson",
+    "Optimum",
+    "Round",
+    "Training",
+    "action_values",
+    "agrees_with_cdt",
+    "agrees_with_edt",
+    "cdt",
+    "decide",
+    "decision_problems",
+    "decision_theory",
+    "edt",
+    "finds_best_habit",
+    "following",
+    "has_open_back_door",
+    "law_of_effect",
+    "learn",
+    "learning_figure",
+    "learning_rule",
+    "maximizes_without_back_door",
+    "non_standard_law",
+    "optimal_policies",
+    "optimal_policy",
+    "ratifiable",
+    "read_problem",
+    "reward_does_not_fall",
+    "standard_law",
+    "write_problem",
+]

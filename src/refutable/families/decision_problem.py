@@ -1,0 +1,59 @@
+"""Decision problems as cases."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from refutable.families import Family
+from refutable.files.decision_problem import dump_problem, examples, load_problem
+from refutable.files.document import Document, Entry
+from refutable.properties.decision.agreement import (
+    Move,
+    agrees_with_cdt,
+    agrees_with_edt,
+    maximizes_without_back_door,
+)
+from refutable.spec.decision.learning import LearningRule, non_standard_law, standard_law
+from refutable.spec.decision.problem import DecisionProblem
+from refutable.spec.decision.theories import Advice, DecisionTheory, cdt, edt
+from refutable.text.decision import describe_advice, describe_problem, shown
+from refutable.text.layout import blocks, table
+
+
+class DecisionProblems(Family[DecisionProblem]):
+    """The subjects are decision theories and learning rules."""
+
+    noun = "decision theory or learning rule"
+    definitions: Mapping[str, object] = {
+        each.name: each for each in (cdt, edt, standard_law, non_standard_law)
+    }
+    properties = (agrees_with_cdt, agrees_with_edt, maximizes_without_back_door)
+
+    def load(self, entry: Entry) -> DecisionProblem:
+        return load_problem(entry)
+
+    def dump(self, case: DecisionProblem) -> Document:
+        return dump_problem(case)
+
+    def describe(self, case: DecisionProblem) -> str:
+        return describe_problem(case)
+
+    def explain(self, exhibits: Sequence[object]) -> str:
+        advice = [each for each in exhibits if isinstance(each, Advice)]
+        moves = (
+            table(
+                [("option", "weight", "rate of change")]
+                + [(str(o), shown(w), shown(each.drift[o])) for o, w in each.weights.items()]
+            )
+            for each in exhibits
+            if isinstance(each, Move)
+        )
+        return blocks(describe_advice("option", advice), *moves)
+
+    def examples(self) -> Mapping[str, Path]:
+        return examples()
+
+    def subject(self, definition: object, options: Mapping[str, str]) -> object | None:
+        return definition if isinstance(definition, DecisionTheory | LearningRule) else None
+
+
+FAMILY = DecisionProblems()
