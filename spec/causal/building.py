@@ -13,14 +13,15 @@ states in order, or a mapping from rows (with one parent, from its states).
 (('rain', 'umbrella', 'wet', 'comfort'), (False, True))
 """
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from refutable.spec.causal.graph import Kind, Names, as_names, causal_order
 from refutable.spec.causal.model import CausalModel, all_rows, unique
-from refutable.spec.causal.quantity import Quantity, quantity
+from refutable.spec.causal.quantity import Quantity, is_symbolic, quantity
 from refutable.spec.causal.variable import (
     NO_NOISE,
     Function,
@@ -33,6 +34,7 @@ from refutable.spec.causal.variable import (
 )
 from refutable.spec.errors import InputError
 from refutable.spec.exact import ZERO, Rational
+from refutable.spec.symbols import exact_sympy
 
 Rule: TypeAlias = Callable[..., Any] | Mapping[Any, Any]
 
@@ -147,27 +149,26 @@ def with_policy(model: CausalModel, name: str, policy: Rule) -> CausalModel:
         return found if isinstance(found, Mapping) else {found: 1}
 
     rows = _tabulate(old.name, [model[parent] for parent in old.parents], policy, mixed)
-    draft = chance(old.name, lambda *row: rows[row], parents=old.parents, states=old.states)
-    return replace(model, evolve(draft.finish([model[p] for p in old.parents]), kind=old.kind))
+    new = chance(old.name, rows, parents=old.parents, states=old.states, kind=old.kind)
+    return replace(model, new)
 
 
 def _tabulate(
     name: str, inputs: Sequence[Variable], rule: Rule, convert: Callable[[Any], Any]
 ) -> dict[Row, Any]:
+    if "sympy" in sys.modules:  # the rule may multiply an exact state by a symbol
+        exact_sympy()
     if isinstance(rule, Mapping) and (inputs or () in rule):
         rule = _lookup(name, inputs, rule)
+    function = rule if callable(rule) and not is_symbolic(rule) else lambda *row: rule
     rows = {}
     for row in all_rows(name, inputs):
         try:
-            rows[row] = convert(rule(*row) if _is_function(rule) else rule)  # type: ignore[operator]
+            rows[row] = convert(function(*row))
         except InputError as error:
             place = row_name(tuple(variable.name for variable in inputs), row)
             raise InputError(f"variable {name!r}: {place}: {error}") from None
     return rows
-
-
-def _is_function(rule: object) -> bool:
-    return callable(rule) and not hasattr(rule, "free_symbols")
 
 
 def _lookup(name: str, inputs: Sequence[Variable], rule: Mapping[Any, Any]) -> Callable[..., Any]:

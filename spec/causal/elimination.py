@@ -6,32 +6,55 @@ numbers, since a constant factor drops out of every conditional probability.
 
 from collections.abc import Mapping, Sequence
 from math import lcm, prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy
-from numpy.typing import NDArray
 
+from refutable.spec.causal.contraction import Factor, contract
 from refutable.spec.causal.graph import ancestry
 from refutable.spec.causal.model import CausalModel
-from refutable.spec.causal.ordering import neighbours, plan
+from refutable.spec.causal.ordering import plan
 from refutable.spec.causal.quantity import is_symbolic
 from refutable.spec.causal.variable import State, Variable
 from refutable.spec.errors import InputError, TooLarge
-
-Array: TypeAlias = NDArray[Any]
 
 MAX_BYTES = 2**31
 """The most memory that one table of a query may take."""
 MAX_ANSWERS = 2**22
 """The most rows that an answer may have."""
 
+_SMALL = {True: 256, False: 64}
+"""The entries that cost about as much as one call to numpy, in floats and otherwise."""
+_ALL = slice(None)
 
-class _Entries(NamedTuple):
-    """A variable's table: a row for each row of its parents, a column for each state."""
 
-    array: Array
+class _Table(NamedTuple):
+    """A variable's probabilities, the bits of their scale, and whether none can be zero."""
+
+    factor: Factor
     bits: int
     positive: bool
+
+
+class _Tables(dict[str, _Table]):
+    """A model's tables as arrays, each made on first use. A variable of one state has no axis."""
+
+    def __init__(self, model: CausalModel, floats: bool) -> None:
+        self.variables, self.floats = model.by_name, floats
+        self.labels = {
+            variable.name: chr(256 + i) if len(variable.states) > 1 else ""
+            for i, variable in enumerate(model)
+        }
+        self.sizes = {self.labels[variable.name]: len(variable.states) for variable in model}
+
+    def __missing__(self, name: str) -> _Table:
+        variable = self.variables[name]
+        if self.floats not in variable.memo:
+            variable.memo[self.floats] = _flat(variable, self.floats)
+        (_, array), bits, positive = variable.memo[self.floats]
+        scope = "".join([self.labels[other] for other in (*variable.parents, name)])
+        self[name] = _Table((scope, array.reshape([self.sizes[x] for x in scope])), bits, positive)
+        return self[name]
 
 
 def weights(
@@ -46,119 +69,68 @@ def weights(
 
     No variable may be in two of ``keep``, ``given`` and ``do``.
     """
-    variables = model.by_name
-    fixed = {name: variables[name].index[state] for name, state in (*given.items(), *do.items())}
-    relevant = [name for name in ancestry(model.graph, [*keep, *given], cut=do) if name not in do]
-    sizes = {name: len(variables[name].states) for name in relevant}
-    if (answers := prod(sizes[name] for name in keep)) > MAX_ANSWERS:
+    if floats not in model.memo:
+        model.memo[floats] = _Tables(model, floats)
+    tables: _Tables = model.memo[floats]
+    kept = "".join([tables.labels[name] for name in keep])
+    if (answers := prod([tables.sizes[label] for label in kept])) > MAX_ANSWERS:
         raise TooLarge(f"the answer would have {answers:,} rows, past the limit of {MAX_ANSWERS:,}")
-    free = {name for name in relevant if sizes[name] > 1 and name not in fixed}
-    scopes = {
-        name: [other for other in (*variables[name].parents, name) if other in free]
-        for name in relevant
+    fixed = {
+        tables.labels[name]: model.by_name[name].index[state]
+        for name, state in (*given.items(), *do.items())
     }
-    kept = [name for name in keep if name in free]
-    if given:
-        scopes = _connected(model, scopes, kept, floats)
-    tables = {name: _entries(variables[name], floats) for name in scopes}
-    limit = MAX_BYTES // (8 if floats else 40 + sum(t.bits for t in tables.values()) // 8)
-    order, largest, _ = plan(scopes.values(), kept, sizes, limit)
-    if max(largest, answers) > limit:
+    held = set(fixed)
+    factors: list[Factor] = []
+    doubtful: list[Factor] = []
+    bits = 0
+    for name in ancestry(model.graph, [*keep, *given], cut=do):
+        if name not in do:
+            factor, scale, positive = tables[name]
+            if not held.isdisjoint(factor[0]):
+                factor = _sliced(factor, fixed)
+            (factors if positive or name not in given else doubtful).append(factor)
+            bits += scale
+    factors = (_joined(factors, kept, doubtful) if given else factors) + doubtful
+    if not factors:
+        return [1]
+    scopes = [scope for scope, _ in factors]
+    sizes = {label: tables.sizes[label] for label in set("".join(scopes))}
+    limit = MAX_BYTES // (8 if floats else 40 + bits // 8)
+    is_tiny = len(sizes) < 12 and prod(sizes.values()) <= _SMALL[floats]
+    steps = [] if is_tiny else plan(scopes, kept, sizes, limit)
+    if (largest := max(answers, steps[-1][2] if steps else 0)) > limit:
         raise TooLarge(
-            f"this query needs a table of at least {max(largest, answers):,} entries, which would "
-            f"not fit in the limit of {MAX_BYTES >> 30} GiB"
-            + ("" if floats else "; in floats it takes less")
+            f"this query needs a table of at least {largest:,} entries, which would not fit in the "
+            f"limit of {MAX_BYTES >> 30} GiB" + ("" if floats else "; in floats it takes less")
         )
-    rank = {name: i for i, name in enumerate([*order, *kept])}
-    factors = []
-    for name, scope in scopes.items():
-        axes, shape = _layout(model, name)
-        array = tables[name].array.reshape(shape)
-        if len(scope) < len(axes):
-            array = array[(*[fixed.get(other, _ALL) for other in axes], ...)]
-        ranks = [rank[other] for other in scope]
-        rising = sorted(ranks)
-        if rising != ranks:
-            array = array.transpose([ranks.index(i) for i in rising])
-        factors.append((rising, array))
-    found: list[Any] = _sum_out(factors, len(order), [sizes[n] for n in rank]).ravel().tolist()
+    found: list[Any] = contract(factors, steps, kept, sizes, _SMALL[floats]).ravel().tolist()
     return found
 
 
-_ALL = slice(None)
-_Factor: TypeAlias = tuple[list[int], Array]
-"""The ranks of some variables in rising order, and an array with an axis for each."""
+def _sliced(factor: Factor, fixed: Mapping[str, int]) -> Factor:
+    scope, array = factor
+    left = "".join([label for label in scope if label not in fixed])
+    return left, array[(*[fixed.get(label, _ALL) for label in scope], ...)]
 
 
-def _sum_out(factors: list[_Factor], count: int, sizes: list[int]) -> Array:
-    """The product of the factors, summed over the variables whose rank is below ``count``."""
-    buckets: list[list[_Factor]] = [[] for _ in range(count + 1)]
-    for factor in factors:
-        buckets[min(factor[0][0], count) if factor[0] else count].append(factor)
-    for i in range(count):
-        ranks, array = _product(buckets[i], sizes)
-        buckets[i].clear()
-        summed = numpy.add.reduce(array, 0, keepdims=True)[0, ...]
-        buckets[min(ranks[1], count) if len(ranks) > 1 else count].append((ranks[1:], summed))
-    return _product(buckets[count], sizes)[1] if buckets[count] else numpy.ones((), dtype=object)
+def _joined(factors: list[Factor], kept: str, doubtful: list[Factor]) -> list[Factor]:
+    """The factors that are joined to ``kept``, or to an observation that might be impossible.
 
-
-def _product(factors: list[_Factor], sizes: list[int]) -> _Factor:
-    if len(factors) == 1:
-        return factors[0]
-    ranks = sorted({i for own, _ in factors for i in own})
-    if len(factors) > 2:
-        factors.sort(key=lambda factor: factor[1].size)
-    found = None
-    for own, array in factors:
-        if len(own) < len(ranks) or not ranks:
-            array = array.reshape([sizes[i] if i in own else 1 for i in ranks] or [1])
-        found = array if found is None else found * array
-    assert found is not None
-    return ranks, found
-
-
-def _connected(
-    model: CausalModel, scopes: dict[str, list[str]], kept: list[str], floats: bool
-) -> dict[str, list[str]]:
-    """The tables that the evidence leaves joined to ``kept``, or to a table that holds a zero.
-
-    The rest multiply to a positive constant. One with a zero might make the evidence impossible.
+    The rest only scale the answer, and by a positive number.
     """
-    doubtful = {name for name in scopes if not _entries(model.by_name[name], floats).positive}
-    near = neighbours(scopes.values())
-    reached = {*kept, *(other for name in doubtful for other in scopes[name])}
-    frontier = list(reached)
-    for name in frontier:
-        new = near[name] - reached
-        reached |= new
-        frontier.extend(new)
-    return {
-        name: scope
-        for name, scope in scopes.items()
-        if name in doubtful or (scope and scope[0] in reached)
-    }
+    touching: dict[str, str] = {}
+    for scope, _ in factors:
+        for label in scope:
+            touching[label] = touching.get(label, "") + scope
+    reached = set(kept).union(*[scope for scope, _ in doubtful])
+    frontier = set(reached)
+    while frontier:
+        frontier = set("".join([touching[label] for label in frontier])) - reached
+        reached |= frontier
+    return [factor for factor in factors if factor[0][:1] in reached]
 
 
-def _layout(model: CausalModel, name: str) -> tuple[list[str], list[int]]:
-    """The variables that give a table its axes, and their sizes. One state takes no axis."""
-    key = ("layout", name)
-    if key not in model.memo:
-        family = (*model.by_name[name].parents, name)
-        axes = [other for other in family if len(model.by_name[other].states) > 1]
-        model.memo[key] = axes, [len(model.by_name[other].states) for other in axes]
-    found: tuple[list[str], list[int]] = model.memo[key]
-    return found
-
-
-def _entries(variable: Variable, floats: bool) -> _Entries:
-    found: _Entries | None = variable.memo.get(floats)
-    if found is None:
-        found = variable.memo[floats] = _tabulated(variable, floats)
-    return found
-
-
-def _tabulated(variable: Variable, floats: bool) -> _Entries:
+def _flat(variable: Variable, floats: bool) -> _Table:
     if (count := len(variable.required_mechanism().rows) * len(variable.states)) > MAX_BYTES // 64:
         raise TooLarge(f"the table of {variable.name!r} would have {count:,} entries")
     flat = [weight for row in variable.table.rows.values() for weight in row]
@@ -167,9 +139,9 @@ def _tabulated(variable: Variable, floats: bool) -> _Entries:
             raise InputError(
                 f"the table of {variable.name!r} has symbols, which floats cannot hold"
             )
-        return _Entries(numpy.array(flat, dtype=object), 0, False)
+        return _Table(("", numpy.array(flat, dtype=object)), 0, False)
     if floats:
-        return _Entries(numpy.array(list(map(float, flat))), 0, all(flat))
+        return _Table(("", numpy.array(list(map(float, flat)))), 0, all(flat))
     scale = lcm(*{int(weight.denominator) for weight in flat})
     whole = [int(weight * scale) for weight in flat]
-    return _Entries(numpy.array(whole, dtype=object), scale.bit_length(), all(flat))
+    return _Table(("", numpy.array(whole, dtype=object)), scale.bit_length(), all(flat))

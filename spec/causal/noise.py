@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from refutable.spec.causal.graph import Names
 from refutable.spec.causal.model import Assignment, CausalModel
-from refutable.spec.causal.quantity import Quantity
+from refutable.spec.causal.quantity import Quantity, quantity
 from refutable.spec.causal.variable import Function, Row, State, Variable
 from refutable.spec.errors import InputError, TooLarge
 from refutable.spec.exact import ONE
@@ -35,7 +35,7 @@ def function_of(variable: Variable) -> Function:
 def noise_settings(model: CausalModel) -> Iterator[tuple[Noise, Quantity]]:
     """Every setting of the noise that has positive probability, with that probability."""
     sources = {
-        variable.name: [(value, p) for value, p in noise.items() if p != 0]
+        variable.name: [(value, quantity(p)) for value, p in noise.items() if p != 0]
         for variable in model
         if variable.mechanism is not None and len(noise := function_of(variable).noise) > 1
     }

@@ -3,21 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 Neighbours: TypeAlias = dict[str, set[str]]
 """For each variable, those that share a table with it, itself among them."""
 
-_CHEAP = 400
-"""Entries per variable below which a second heuristic would cost more than it could save."""
+Step: TypeAlias = tuple[str, set[str], int]
+"""A variable to sum out, the others that then share its table, and that table's entries."""
 
-
-class Plan(NamedTuple):
-    """An order of elimination, the entries of its largest table, and those of all its tables."""
-
-    order: list[str]
-    largest: int
-    work: int
+_CHEAP = 1000
+"""Entries per step below which a second heuristic would cost more than it could save."""
 
 
 def neighbours(scopes: Iterable[Collection[str]]) -> Neighbours:
@@ -34,57 +29,58 @@ def neighbours(scopes: Iterable[Collection[str]]) -> Neighbours:
 
 def plan(
     scopes: Collection[Collection[str]], keep: Collection[str], sizes: Mapping[str, int], limit: int
-) -> Plan:
-    """A good order for all variables but ``keep``. It is cut short at a table past ``limit``.
+) -> list[Step]:
+    """Steps that sum out all variables but ``keep``. They stop at a table past ``limit``.
 
-    Each step greedily takes the variable with the smallest table. If that proves costly, it is
-    compared with taking the one that links the fewest new pairs.
+    Each takes the variable with the fewest neighbours. If that proves costly, it is compared with
+    taking the one that joins the fewest new pairs of them.
     """
-    size = sizes.__getitem__
+    steps = _greedy(neighbours(scopes), keep, len, sizes, limit)
+    if _work(steps) <= min(limit, _CHEAP * len(steps)):
+        return steps
+    near = neighbours(scopes)
 
-    def table(name: str, near: Neighbours) -> int:
-        return prod(map(size, near[name]))
-
-    def links(name: str, near: Neighbours) -> int:
-        around, entries = near[name], table(name, near)
-        if entries > limit:
+    def joins(around: set[str]) -> int:
+        if (entries := prod(map(sizes.__getitem__, around))) > limit:
             return limit * entries
-        return limit * sum(len(around - near[other]) for other in around) + entries
+        return limit * sum([len(around - near[other]) for other in around]) + entries
 
-    best = _greedy(neighbours(scopes), keep, table, table, limit)
-    if best.work > _CHEAP * len(best.order):
-        other = _greedy(neighbours(scopes), keep, links, table, limit)
-        return min(best, other, key=lambda found: (found.largest > limit, found.work))
-    return best
+    other = _greedy(near, keep, joins, sizes, limit)
+    return min(steps, other, key=lambda found: (found[-1][2] > limit, _work(found)))
+
+
+def _work(steps: list[Step]) -> int:
+    return sum([entries for _, _, entries in steps])
 
 
 def _greedy(
     near: Neighbours,
     keep: Collection[str],
-    cost: Callable[[str, Neighbours], int],
-    table: Callable[[str, Neighbours], int],
+    cost: Callable[[set[str]], int],
+    sizes: Mapping[str, int],
     limit: int,
-) -> Plan:
-    costs = {name: cost(name, near) for name in near if name not in keep}
+) -> list[Step]:
+    costs = {name: cost(around) for name, around in near.items() if name not in keep}
     heap = [(value, name) for name, value in costs.items()]
     heapify(heap)
-    order: list[str] = []
-    largest = work = 0
-    while costs and largest <= limit:
+    steps: list[Step] = []
+    size = sizes.__getitem__
+    while costs:
         value, name = heappop(heap)
         if costs.get(name) != value:
             continue
-        entries = value if cost is table else table(name, near)
-        largest, work = max(largest, entries), work + entries
-        order.append(name)
         del costs[name]
         around = near.pop(name)
+        entries = prod(map(size, around))
+        steps.append((name, around, entries))
+        if entries > limit:
+            break
         around.remove(name)
         for other in around:
             near[other] |= around
             near[other].remove(name)
         for other in around:
-            if other in costs and (value := cost(other, near)) != costs[other]:
+            if other in costs and (value := cost(near[other])) != costs[other]:
                 costs[other] = value
                 heappush(heap, (value, other))
-    return Plan(order, largest, work)
+    return steps

@@ -5,14 +5,18 @@ from typing import Any, TypeAlias
 
 from refutable.spec.errors import InputError
 from refutable.spec.exact import Rational, exact
+from refutable.spec.symbols import exact_sympy
 
 Quantity: TypeAlias = Any
 """A ``Rational``, or a sympy expression that is not a rational number."""
 
 
 def is_symbolic(value: object) -> bool:
-    """Whether this is a sympy expression."""
-    return hasattr(value, "free_symbols")
+    """Whether this is a sympy expression. If so, sympy is made ready to meet exact numbers."""
+    if not hasattr(value, "free_symbols"):
+        return False
+    exact_sympy()
+    return True
 
 
 def quantity(value: object) -> Quantity:

@@ -77,7 +77,7 @@ class Variable:
         for row, outputs in mechanism.rows.items():
             weights = [ZERO] * len(self.states)
             for state, weight in zip(outputs, mechanism.noise.values(), strict=True):
-                weights[self.index[state]] += weight
+                weights[self.index[state]] += quantity(weight)
             rows[row] = tuple(weights)
         return Table(rows)
 

@@ -22,7 +22,10 @@ def to_networkx(diagram: CausalGraph | CausalModel) -> "networkx.DiGraph[str]":
     import networkx
 
     graph = diagram if isinstance(diagram, CausalGraph) else diagram.graph
-    return networkx.DiGraph(graph.digraph)
+    digraph: networkx.DiGraph[str] = networkx.DiGraph()
+    digraph.add_nodes_from(graph.digraph.nodes(data=True))
+    digraph.add_edges_from(graph.edges)  # copying would lose the order of each node's parents
+    return digraph
 
 
 def from_networkx(

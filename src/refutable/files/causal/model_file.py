@@ -60,7 +60,7 @@ def load_parameters(entry: Entry, changes: Mapping[str, Any] | None = None) -> d
             import sympy
 
             assumed = {} if assumption == "symbol" else {assumption: True}
-            values[name] = sympy.Symbol(name, **assumed)
+            values[name] = quantity(sympy.Symbol(name, **assumed))
         else:
             values[name] = _quantity(Entry(value, item.source, item.keys), values)
     return values
