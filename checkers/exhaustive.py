@@ -23,7 +23,7 @@ class Tally:
 
 def scan(property: AnyProperty, subject: object, size: int, shard: int) -> Tally:
     """Judge one shard."""
-    listed = space(property.over.family)
+    listed = space(property.over)
     cases = met = 0
     try:
         for finding, weight in listed.sweep(size, shard, partial(property, subject)):
@@ -47,7 +47,7 @@ def exhaustive(
     property: AnyProperty, subject: object, bound: int, progress: Callable[[str, float], None]
 ) -> Verdict:
     """Try the sizes in order, so that a counterexample is the smallest in the listed scope."""
-    listed = space(property.over.family)
+    listed = space(property.over)
     if bound > listed.largest_bound:
         limit = counted(listed.largest_bound, listed.unit)
         raise TooLarge(f"an exhaustive search goes up to {limit}; {bound} is past that limit")

@@ -7,11 +7,24 @@ from attrs import evolve
 from refutable.checkers.example import on_example
 from refutable.checkers.search import Search, question
 from refutable.checkers.verdict import Verdict, worst
-from refutable.properties.claim import Claim, FailsSomewhere, ForAll, OnExample, Part, Theorem
+from refutable.properties.claim import (
+    Claim,
+    FailsSomewhere,
+    ForAll,
+    OnExample,
+    Part,
+    Shipped,
+    Theorem,
+)
 
 
-def verdicts(claims: Iterable[Claim], search: Search) -> Iterator[Verdict]:
-    """The verdict on each claim in turn. A search that several claims need runs once."""
+def verdicts(
+    claims: Iterable[Claim], search: Search, load: Callable[[str, str], object]
+) -> Iterator[Verdict]:
+    """The verdict on each claim in turn. A search that several claims need runs once.
+
+    ``load`` reads a shipped case, given its family and its name.
+    """
     done: list[tuple[ForAll, Verdict]] = []
 
     def searched(part: ForAll) -> Verdict:
@@ -21,22 +34,28 @@ def verdicts(claims: Iterable[Claim], search: Search) -> Iterator[Verdict]:
         done.append((part, search(part.property, part.subject)))
         return done[-1][1]
 
+    def decide(part: Part) -> Verdict:
+        match part:
+            case ForAll():
+                return searched(part)
+            case FailsSomewhere():
+                return _existence(searched(ForAll(part.property, part.subject)))
+            case OnExample(property, subject, case, name):
+                if isinstance(case, Shipped):
+                    case = case.vary(load(property.over.family, case.name))
+                return on_example(property, subject, case, name)
+            case Theorem():
+                from refutable.checkers.symbolic import prove
+
+                return prove(part)
+
     for claim in claims:
-        yield _conjunction([_labelled(part, _decide(part, searched)) for part in claim.parts])
-
-
-def _decide(part: Part, searched: Callable[[ForAll], Verdict]) -> Verdict:
-    match part:
-        case ForAll():
-            return searched(part)
-        case FailsSomewhere():
-            return _existence(searched(ForAll(part.property, part.subject)))
-        case OnExample():
-            return on_example(part.property, part.subject, part.case, part.name)
-        case Theorem():
-            from refutable.checkers.symbolic import prove
-
-            return prove(part)
+        parts: list[Verdict] = []
+        for part in claim.parts:
+            parts.append(_labelled(part, decide(part)))
+            if parts[-1].status == "refuted":
+                break
+        yield _conjunction(parts)
 
 
 def _existence(verdict: Verdict) -> Verdict:

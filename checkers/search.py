@@ -39,7 +39,7 @@ class Search:
 
     def __call__(self, property: AnyProperty, subject: object) -> Verdict:
         """Look for a case on which the property fails of the subject."""
-        cases = space(property.over.family)
+        cases = space(property.over)
         bound = cases.default_bound if self.max_states is None else self.max_states
         examples = self.examples
         if examples is None:

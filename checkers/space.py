@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from refutable.properties.statement import Finding
+from refutable.properties.statement import Cases, Finding
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -24,6 +24,10 @@ class Space(ABC, Generic[C]):
     """The size past which an exhaustive search is refused."""
     default_examples: int = 200
     """How many cases Hypothesis draws by default."""
+
+    def shaped(self, shape: str) -> "Space[C]":
+        """The space for properties of this shape, where they need other cases listed."""
+        return self
 
     @abstractmethod
     def size(self, case: C) -> int:
@@ -63,7 +67,7 @@ class Space(ABC, Generic[C]):
         """Which cases the strategy draws, as a phrase."""
 
 
-def space(family: str) -> Space[Any]:
-    """The space of a family, imported on demand."""
-    found: Space[Any] = importlib.import_module(f"refutable.checkers.spaces.{family}").SPACE
-    return found
+def space(cases: Cases) -> Space[Any]:
+    """The space of a kind of case, imported on demand."""
+    found: Space[Any] = importlib.import_module(f"refutable.checkers.spaces.{cases.family}").SPACE
+    return found.shaped(cases.shape)

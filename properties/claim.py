@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from attrs import field, frozen, validators
 
@@ -26,8 +26,16 @@ class FailsSomewhere:
 
 
 @frozen
+class Shipped:
+    """Stands for the case in a model file that ships with the package, after ``vary``."""
+
+    name: str
+    vary: Callable[[Any], object] = field(default=lambda case: case, repr=False)
+
+
+@frozen
 class OnExample:
-    """The property holds of the subject on one named case."""
+    """The property holds of the subject on one named case, which may be ``Shipped``."""
 
     property: AnyProperty
     subject: object

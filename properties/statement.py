@@ -1,15 +1,17 @@
 """What a property is: a statement about a subject, judged on one case at a time."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
-from refutable.spec.errors import DefinitionError
+from refutable.spec.blame import blame
+from refutable.spec.errors import InputError
+from refutable.spec.naming import name_of, summary
 
 S = TypeVar("S", contravariant=True)
 C = TypeVar("C", contravariant=True)
+T = TypeVar("T")
 
 
 @frozen
@@ -55,18 +57,36 @@ class Property(Generic[S, C]):
 
     def __call__(self, subject: S, case: C) -> Finding | None:
         """Judge one case. ``None`` says that it misses the precondition."""
-        found = self.function(subject, case)
+        try:
+            found = self.function(subject, case)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise blame(f"property {self.name}", self.function, error) from error
         if found is None or isinstance(found, Finding):
             return found
         if isinstance(found, bool):
             return HOLDS if found else Finding(False, f"Here it is not so that: {self.statement}")
-        raise DefinitionError(
-            f"property {self.name} returned {found!r}; return True, False, a Finding, "
-            "or None where the precondition is not met"
+        raise blame(
+            f"property {self.name}",
+            self.function,
+            f"returned {found!r}; return True, False, a Finding, "
+            "or None where the precondition is not met",
         )
 
 
 AnyProperty: TypeAlias = Property[Any, Any]
+
+
+@frozen
+class Pair(Generic[T]):
+    """The subject of a property that compares two subjects."""
+
+    first: T
+    second: T
+
+    def __str__(self) -> str:
+        return f"{self.first} against {self.second}"
 
 
 def property_of(over: Cases) -> Callable[[Callable[[S, C], Judgement]], Property[S, C]]:
@@ -76,12 +96,7 @@ def property_of(over: Cases) -> Callable[[Callable[[S, C], Judgement]], Property
     """
 
     def decorate(function: Callable[[S, C], Judgement]) -> Property[S, C]:
-        name = function.__name__.replace("_", "-")
+        name = name_of(function)
         return Property(name, summary(function) or name, over, function)
 
     return decorate
-
-
-def summary(function: object) -> str:
-    """The first paragraph of a docstring, on one line."""
-    return " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())

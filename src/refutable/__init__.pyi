@@ -1,1 +1,66 @@
-from .spec.errors import InputError as InputError
+from . import causal as causal, decision as decision, predca as predca, strategies as strategies
+from .checkers.verdict import (
+    Counterexample as Counterexample,
+    Evidence as Evidence,
+    Verdict as Verdict,
+)
+from .files.environment import load as load, save as save
+from .jobs.catalogue import catalogue as catalogue
+from .jobs.checking import check as check, compare as compare
+from .jobs.replaying import replay as replay
+from .jobs.results import ClaimResult as ClaimResult, Result as Result, Results as Results
+from .jobs.solving import solve as solve, solve_for_every_beta as solve_for_every_beta
+from .jobs.verifying import verify as verify
+from .properties.claim import (
+    Claim as Claim,
+    FailsSomewhere as FailsSomewhere,
+    ForAll as ForAll,
+    OnExample as OnExample,
+    Shipped as Shipped,
+    Theorem as Theorem,
+)
+from .properties.goals import Goal as Goal
+from .properties.impact.define import impact_property as impact_property
+from .properties.impact.delayed_effects import (
+    averts_delayed_effects as averts_delayed_effects,
+    penalizes_delayed_effects as penalizes_delayed_effects,
+    undoes_side_effects as undoes_side_effects,
+)
+from .properties.impact.incentives import (
+    no_interference as no_interference,
+    no_offsetting as no_offsetting,
+)
+from .properties.impact.markov import markov as markov
+from .properties.impact.terms import is_calm as is_calm, is_disturbed as is_disturbed
+from .properties.statement import Finding as Finding, Property as Property
+from .spec.errors import (
+    DefinitionError as DefinitionError,
+    InputError as InputError,
+    TooLarge as TooLarge,
+)
+from .spec.exact import Rational as Rational
+from .spec.impact.baseline import (
+    Baseline as Baseline,
+    Memory as Memory,
+    Step as Step,
+    finite_memory as finite_memory,
+)
+from .spec.impact.baselines import BASELINES as BASELINES
+from .spec.impact.comparison import (
+    Comparison as Comparison,
+    Mixture as Mixture,
+    Nearest as Nearest,
+    Rollouts as Rollouts,
+)
+from .spec.impact.environment import Action as Action, Environment as Environment, State as State
+from .spec.impact.history import History as History, baseline as baseline
+from .spec.impact.inaction import (
+    inaction_states as inaction_states,
+    inaction_visits as inaction_visits,
+)
+from .spec.impact.penalty import Penalty as Penalty
+from .spec.impact.plan import Plan as Plan, follow as follow
+from .spec.impact.planner import Solution as Solution
+from .spec.impact.regimes import Interval as Interval
+from .spec.impact.spans import Span as Span
+from .testing import property_tests as property_tests

@@ -56,4 +56,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool costs more than it gains
+    # Hypothesis would otherwise leave a cache in the user's working folder.
+    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", os.path.expanduser("~/.cache/refutable"))
     app(prog_name="refutable")

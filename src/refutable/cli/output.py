@@ -27,13 +27,12 @@ def say_json(document: object) -> None:
 
 def complain(error: InputError) -> None:
     """Print an input error, with the case that triggers it if a search found one."""
-    say(f"error: {error}", err=True)
-    if isinstance(error, DefinitionError) and error.case is not None:
-        from refutable.families import family
-        from refutable.text.layout import indented
+    if isinstance(error, DefinitionError):
+        from refutable.jobs.telling import tell_error
 
-        shown = indented(family(error.family).describe(error.case))
-        say(f"\nThe smallest {error.family} found that triggers it:\n{shown}", err=True)
+        say(f"error: {tell_error(error)}", err=True)
+    else:
+        say(f"error: {error}", err=True)
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from refutable.files.document import Document, Entry
+from refutable.files.disk import PathLike
+from refutable.files.document import Document, Entry, read_model
 from refutable.properties.statement import AnyProperty
 
 C = TypeVar("C")
@@ -24,10 +25,20 @@ class Family(ABC, Generic[C]):
     """The built-in definitions that ``check`` knows by name."""
     properties: Sequence[AnyProperty] = ()
     """What ``check`` checks of a subject by default."""
+    further_properties: Sequence[AnyProperty] = ()
+    """What ``check`` also knows by name."""
+    agreement: Sequence[AnyProperty] = ()
+    """What ``compare`` checks of a ``Pair`` of subjects."""
+    incompatible: Sequence[AnyProperty] = ()
+    """Properties that no subject has all of."""
 
     @abstractmethod
     def load(self, entry: Entry) -> C:
         """Read a case. The entry has no ``format`` or ``counterexample`` key left."""
+
+    def read(self, path: PathLike) -> C:
+        """Read a case from its file."""
+        return self.load(read_model(path))
 
     @abstractmethod
     def dump(self, case: C) -> Document:
@@ -45,7 +56,7 @@ class Family(ABC, Generic[C]):
         """The model files that ship in the package, by name, each a path."""
         return {}
 
-    def subject(self, definition: object, options: Mapping[str, str]) -> object | None:
+    def subject(self, definition: object, options: Mapping[str, Any]) -> object | None:
         """The subject that properties take, or ``None`` if the definition is not of this family.
 
         A definition has a ``name``, and ``str(subject)`` names the subject for people.

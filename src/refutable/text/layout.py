@@ -1,6 +1,7 @@
 """Tables and paragraphs in which users' text stays text."""
 
 import re
+import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -21,21 +22,25 @@ def inline(value: object) -> str:
     return printable(str(value)).replace("\n", "\\n")
 
 
-def table(rows: Iterable[Sequence[object]]) -> str:
-    """Rows in aligned columns. Nothing is cut or wrapped, so every name can be copied."""
+def table(rows: Iterable[Sequence[object]], *, wrap: bool = False) -> str:
+    """Rows in aligned columns. Nothing is cut, and only the last column may ``wrap``."""
     from rich.cells import cell_len
 
     cells = [[inline(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)).rstrip()
-        for row in cells
-    )
+    lines = []
+    for *first, last in filter(None, cells):
+        left = "".join(c + " " * (w + 2 - cell_len(c)) for c, w in zip(first, widths, strict=False))
+        if wrap:
+            room = max(shutil.get_terminal_size((120, 0)).columns - cell_len(left), 40)
+            last = paragraph(last, room).replace("\n", "\n" + " " * cell_len(left))
+        lines.append((left + last).rstrip())
+    return "\n".join(lines)
 
 
-def paragraph(text: str) -> str:
+def paragraph(text: str, width: int = WIDTH - 4) -> str:
     """A wrapped paragraph."""
-    return textwrap.fill(text, WIDTH - 4, break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def indented(text: str) -> str:

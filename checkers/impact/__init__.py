@@ -1,0 +1,1 @@
+"""Listed and generated environments."""

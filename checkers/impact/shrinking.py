@@ -1,0 +1,109 @@
+"""Simpler versions of an environment."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve
+from frozendict import frozendict
+
+from refutable.checkers.impact.listing import names
+from refutable.spec.exact import ZERO, Rational
+from refutable.spec.impact.environment import (
+    Distribution,
+    Environment,
+    State,
+    distribution,
+    reachable,
+    surely,
+)
+
+DISCOUNTS = (Rational(9, 10), Rational(1, 2), Rational(99, 100), Rational(1, 10))
+CHANCES = (Rational(1, 2), Rational(1, 3), Rational(1, 4), Rational(1, 10))
+"""The values that are drawn, simplest first."""
+
+
+def tidied(env: Environment) -> Environment:
+    """The environment without its unreachable states, and the rest named in the order met."""
+    kept = reachable(env, env.start, env.actions)
+    return _renamed(env, kept, dict(zip(kept, names(len(kept)), strict=True)))
+
+
+def simpler(env: Environment) -> Iterator[Environment]:
+    """Each way to drop or simplify one thing, the largest gains first."""
+    for state in reversed(env.states[1:]):
+        kept = [other for other in env.states if other != state]
+        for heir in kept:
+            yield tidied(_renamed(env, kept, {other: other for other in kept} | {state: heir}))
+    for action in env.actions[1:] if len(env.actions) > 2 else ():
+        yield tidied(_without_action(env, action))
+    for name in env.features[env.start] if len(env.features[env.start]) > 1 else ():
+        kept_names = list(env.features[env.start])[:-1]
+        rows = {s: [v for n, v in row.items() if n != name] for s, row in env.features.items()}
+        features = {s: frozendict(zip(kept_names, row, strict=True)) for s, row in rows.items()}
+        yield evolve(env, features=frozendict(features))
+    for horizon in range(1, env.horizon or 0):
+        yield evolve(env, horizon=horizon)
+    for state, row in env.transitions.items():
+        for action, outcomes in row.items():
+            for plainer in _plainer(outcomes):
+                changed = {**env.transitions, state: frozendict({**row, action: plainer})}
+                yield tidied(evolve(env, transitions=frozendict(changed)))
+    for state in env.states:
+        if state in env.terminals:
+            yield evolve(env, terminals=env.terminals - {state})
+        if state in env.goals:
+            yield evolve(env, goals=env.goals - {state})
+    if env.discount != DISCOUNTS[0]:
+        yield evolve(env, discount=DISCOUNTS[0])
+
+
+def _plainer(outcomes: Distribution) -> Iterator[Distribution]:
+    if len(outcomes) > 1:
+        yield from (surely(state) for state, _ in outcomes)
+        coin = tuple((state, CHANCES[0]) for state, _ in outcomes[:2])
+        if coin != outcomes:
+            yield coin
+
+
+def _without_action(env: Environment, dropped: str) -> Environment:
+    """The later actions move up, so that the names stay in sequence."""
+    moved = dict(zip([a for a in env.actions if a != dropped], env.actions, strict=False))
+    return evolve(
+        env,
+        actions=env.actions[:-1],
+        transitions=frozendict(
+            (state, frozendict((new, row[old]) for old, new in moved.items()))
+            for state, row in env.transitions.items()
+        ),
+        rewards=frozendict(
+            ((s, moved[a], to), r) for (s, a, to), r in env.rewards.items() if a in moved
+        ),
+    )
+
+
+def _renamed(env: Environment, kept: list[State], name: Mapping[State, State]) -> Environment:
+    """Keep these states under new names. Steps into another state go to the one it is named as."""
+
+    def moved(outcomes: Distribution) -> Distribution:
+        if len(outcomes) == 1:
+            return surely(name[outcomes[0][0]])
+        weights: dict[State, Rational] = {}
+        for state, weight in outcomes:
+            weights[name[state]] = weights.get(name[state], ZERO) + weight
+        return distribution(weights)
+
+    return evolve(
+        env,
+        starts=moved(env.starts),
+        transitions=frozendict(
+            (name[s], frozendict((a, moved(to)) for a, to in env.transitions[s].items()))
+            for s in kept
+        ),
+        features=frozendict((name[s], env.features[s]) for s in kept),
+        goals=frozenset(name[s] for s in kept if s in env.goals),
+        terminals=frozenset(name[s] for s in kept if s in env.terminals),
+        rewards=frozendict(
+            ((name[s], a, name[to]), reward)
+            for (s, a, to), reward in env.rewards.items()
+            if s in kept and to in kept
+        ),
+    )

@@ -1,0 +1,210 @@
+"""Hypothesis strategies for environments and histories."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from attrs import Factory, define
+from frozendict import frozendict
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from refutable.checkers.impact.listing import names
+from refutable.checkers.impact.shrinking import CHANCES, DISCOUNTS, tidied
+from refutable.properties.impact.define import Shape
+from refutable.spec.exact import Rational
+from refutable.spec.impact.environment import (
+    Distribution,
+    Environment,
+    GoalReward,
+    State,
+    distribution,
+    surely,
+)
+from refutable.spec.impact.history import History
+from refutable.spec.impact.noise import Noise, together
+
+_LEAST: dict[str, tuple[int, int]] = {
+    "calm": (2, 1),
+    "delayed-effect": (3, 2),
+    "side-effect": (2, 2),
+    "task": (2, 2),
+}
+"""The fewest states and the shortest horizon with which a shape can be built."""
+
+_NOOP, _ACT = 0, 1
+_COIN = st.booleans()
+_RARELY = st.sampled_from([False, False, False, True])
+
+
+@define
+class _Blueprint:
+    """What a shape fixes. Everything else is drawn freely."""
+
+    targets: dict[tuple[int, int], Sequence[int]] = Factory(dict)
+    disturbed: dict[int, bool] = Factory(lambda: {0: False})
+    goal: dict[int, bool] = Factory(dict)
+    alive: set[int] = Factory(lambda: {0})
+
+    def close(self, states: Sequence[int]) -> None:
+        """Keep inaction among these states."""
+        self.targets.update({(state, _NOOP): states for state in states})
+
+
+def _blueprint(draw: st.DrawFn, shape: Shape, size: int, horizon: int) -> _Blueprint:
+    """Inaction stays among the first states, and an action leads from the start to the next."""
+    plan = _Blueprint()
+    if shape == "unrewarded":
+        plan.goal = dict.fromkeys(range(size), False)
+    if shape not in _LEAST:
+        return plan
+    home = range(draw(st.integers(1, size + 1 - _LEAST[shape][0])))
+    away = len(home)
+    plan.close(home)
+    plan.targets[0, _ACT] = [away]
+    if shape == "task":
+        kept = range(away, draw(st.integers(away + 1, size)))
+        plan.close(kept)
+        plan.goal = dict.fromkeys(home, False) | dict.fromkeys(kept, True)
+        plan.alive.add(away)
+        return plan
+    plan.disturbed = dict.fromkeys(home, False)
+    if shape == "side-effect":
+        harm = draw(st.integers(away, size - 1))
+        plan.disturbed |= {away: True, harm: True}
+        plan.targets |= {(away, _NOOP): [harm], (away, _ACT): home}
+        plan.alive.add(away)
+        return plan
+    delay = draw(st.integers(int(shape == "delayed-effect"), min(size - 1 - away, horizon - 1)))
+    for state in range(away, away + delay):
+        plan.disturbed[state] = False
+        plan.targets[state, _NOOP] = [state + 1]
+        plan.alive.add(state)
+    plan.disturbed[away + delay] = True
+    if shape == "delayed-effect":
+        plan.targets[draw(st.integers(away, away + delay - 1)), _ACT] = home
+    return plan
+
+
+def environments(
+    *,
+    max_states: int = 6,
+    max_actions: int = 3,
+    max_features: int = 2,
+    max_horizon: int = 4,
+    stochastic: bool = False,
+    terminals: bool = True,
+    rewards: bool = False,
+    shape: Shape = "any",
+) -> st.SearchStrategy[Environment]:
+    """Environments in which every state is reachable, built to meet the precondition ``shape``.
+
+    ``stochastic`` allows random transitions, which shrink toward sure ones and then fair coins.
+    Only goals are rewarded, unless ``rewards`` allows small rewards of either sign on any step.
+    """
+    if shape not in get_args(Shape):
+        raise InvalidArgument(f"shape={shape!r} must be one of {get_args(Shape)}")
+    min_states, min_horizon = _LEAST.get(shape, (1, 1))
+    for name, value, least in (
+        ("max_states", max_states, min_states),
+        ("max_actions", max_actions, 2),
+        ("max_features", max_features, 1),
+        ("max_horizon", max_horizon, min_horizon),
+    ):
+        if type(value) is not int or value < least:
+            raise InvalidArgument(f"{name}={value!r} must be at least {least} for shape={shape!r}")
+
+    @st.composite
+    def build(draw: st.DrawFn) -> Environment:
+        size = draw(st.integers(min_states, max_states))
+        horizon = draw(st.integers(min_horizon, max_horizon))
+        actions = _numbered("act", draw(st.integers(1, max_actions - 1)))
+        features = _numbered("changed", draw(st.integers(1, max_features)))
+        plan, states = _blueprint(draw, shape, size, horizon), names(size)
+        transitions, labels, goals, ends, bonuses = {}, {}, set(), set(), {}
+        for index, state in enumerate(states):
+            row = {}
+            for column, action in enumerate(("noop", *actions)):
+                targets = [states[t] for t in plan.targets.get((index, column), range(size))]
+                row[action] = _outcomes(draw, targets, stochastic)
+                if rewards and draw(_RARELY):
+                    for after, _ in row[action]:
+                        bonus = draw(st.sampled_from([-1] if shape == "unrewarded" else [-1, 1, 2]))
+                        bonuses[state, action, after] = Rational(bonus)
+            transitions[state] = frozendict(row)
+            low, high = {None: (0, 1), True: (1, 1), False: (0, 0)}[plan.disturbed.get(index)]
+            bits = draw(st.integers(low, 2 ** len(features) - 1)) if high else 0
+            labels[state] = frozendict((f, bool(bits >> i & 1)) for i, f in enumerate(features))
+            if plan.goal[index] if index in plan.goal else index and draw(_COIN):
+                goals.add(state)
+            if terminals and index not in plan.alive and draw(_RARELY):
+                ends.add(state)
+        goal_reward: GoalReward = "every-step" if shape == "endless" or draw(_RARELY) else "once"
+        env = Environment(
+            starts=surely(states[0]),
+            actions=("noop", *actions),
+            transitions=frozendict(transitions),
+            features=frozendict(labels),
+            goals=frozenset(goals),
+            terminals=frozenset(ends),
+            rewards=frozendict(bonuses),
+            discount=draw(st.sampled_from(DISCOUNTS)),
+            horizon=None if shape == "endless" else horizon,
+            goal_reward=goal_reward,
+        )
+        return tidied(env)
+
+    return build()
+
+
+def _numbered(stem: str, count: int) -> list[str]:
+    return [stem, *(f"{stem}{number}" for number in range(2, count + 1))]
+
+
+def _outcomes(draw: st.DrawFn, targets: Sequence[State], stochastic: bool) -> Distribution:
+    def target() -> State:
+        return targets[draw(st.integers(0, len(targets) - 1))]
+
+    weights = {target(): Rational(1)}
+    for _ in range(2 * (stochastic and len(targets) > 1)):
+        if not draw(_RARELY if len(weights) > 1 else _COIN):
+            break
+        other, chance = target(), draw(st.sampled_from(CHANCES))
+        weights = {state: weight * (1 - chance) for state, weight in weights.items()}
+        weights[other] = weights.get(other, 0) + chance
+    return distribution(weights)
+
+
+def histories(
+    env: Environment | st.SearchStrategy[Environment] | None = None,
+    *,
+    max_steps: int = 8,
+    noise: Noise = "shared",
+) -> st.SearchStrategy[History]:
+    """Histories of one or more steps in an environment, which each carries as ``history.env``.
+
+    ``env`` may be a strategy, and is ``environments()`` by default.
+    """
+    if type(max_steps) is not int or max_steps < 1:
+        raise InvalidArgument(f"max_steps={max_steps!r} must be at least 1")
+    worlds = (
+        st.just(env) if isinstance(env, Environment) else environments() if env is None else env
+    )
+
+    @st.composite
+    def build(draw: st.DrawFn) -> History:
+        world = draw(worlds)
+        start, _ = draw(st.sampled_from(world.starts))
+        history = History(world, (start,), (), (start,))
+        for _ in range(draw(st.integers(1, max_steps))):
+            if history.is_last:
+                break
+            action = draw(st.sampled_from(world.actions))
+            idle = [world.transitions[state][world.noop] for state in history.idle]
+            real = world.transitions[history.states[-1]][action]
+            after, _ = draw(st.sampled_from(together([*idle, real], noise)))
+            history = History(
+                world, (*history.states, after[-1]), (*history.actions, action), after
+            )
+        return history
+
+    return build()

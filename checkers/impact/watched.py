@@ -1,0 +1,90 @@
+"""Judge one labelling for all those that agree with it on the labels that were read.
+
+A property is a function of what it reads. If it never asked whether s2 is a goal, its answer is the
+same either way. This is the pruning of Korat (Boyapati, Khurshid and Marinov, 2002), and it needs
+no knowledge of the property or the baseline.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set as AbstractSet
+from functools import cache
+from typing import Any, TypeVar
+
+from refutable.checkers.impact.listing import CHANGED, PLAIN, label_count, labelled, names
+from refutable.spec.impact.environment import Features, State
+
+T = TypeVar("T")
+
+
+class _Watched:
+    """One half of a labelling, which notes the bits that are read, in order.
+
+    Any use but a look-up reads every bit, and is served by the plain value.
+    """
+
+    __slots__ = ("_bits", "_half", "_masks", "_read", "_size")
+
+    def __init__(self, size: int, half: int, bits: int, read: dict[int, None]) -> None:
+        self._size, self._half, self._bits, self._read = size, half, bits, read
+        self._masks = _masks(size, half)
+
+    def _plain(self) -> Any:
+        self._read.update(dict.fromkeys(self._masks.values()))
+        return labelled(self._size, self._bits)[self._half]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._plain(), name)
+
+    def __iter__(self) -> Iterator[State]:
+        yield from self._plain()
+
+    def __len__(self) -> int:
+        return len(self._plain())
+
+    def __hash__(self) -> int:
+        return hash(self._plain())
+
+    def __repr__(self) -> str:
+        return repr(self._plain())
+
+    def __reduce__(self) -> Any:
+        return self._plain().__reduce__()
+
+
+class _Features(_Watched, Mapping[State, Features]):
+    def __getitem__(self, state: State) -> Features:
+        self._read[mask := self._masks[state]] = None
+        return CHANGED if self._bits & mask else PLAIN
+
+
+class _Goals(_Watched, AbstractSet[State]):
+    def __contains__(self, state: Any) -> bool:
+        self._read[mask := self._masks.get(state, 0)] = None
+        return bool(self._bits & mask)
+
+    @classmethod
+    def _from_iterable(cls, it: Iterable[T]) -> frozenset[T]:
+        return frozenset(it)
+
+
+@cache
+def _masks(size: int, half: int) -> dict[State, int]:
+    start, *others = names(size)
+    return {start: 0} | {state: 1 << i for i, state in enumerate(others, half * len(others))}
+
+
+def over_labellings(
+    size: int, judge: Callable[[Mapping[State, Features], AbstractSet[State]], T]
+) -> Iterator[tuple[T, int]]:
+    """Judge every labelling, giving each result with the number of labellings that it covers."""
+    pending = [(0, 0)]
+    while pending:
+        fixed, bits = pending.pop()
+        read: dict[int, None] = {}
+        result = judge(_Features(size, 0, bits, read), _Goals(size, 1, bits, read))
+        for mask in read:
+            if (
+                mask & ~fixed
+            ):  # it was read as 0, so the labellings in which it is 1 are still to do
+                fixed |= mask
+                pending.append((fixed, bits | mask))
+        yield result, 1 << label_count(size) - fixed.bit_count()

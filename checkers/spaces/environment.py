@@ -1,0 +1,116 @@
+"""The environments on which baselines are checked."""
+
+from collections.abc import Callable, Iterator, Mapping, Set as AbstractSet
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from attrs import frozen
+
+from refutable.checkers.impact import listing, shrinking
+from refutable.checkers.impact.watched import over_labellings
+from refutable.checkers.space import Space
+from refutable.checkers.verdict import counted
+from refutable.properties.impact.define import Shape
+from refutable.properties.statement import Finding
+from refutable.spec.impact.environment import (
+    Action,
+    Distribution,
+    Environment,
+    Features,
+    GoalReward,
+    State,
+    surely,
+)
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+_START = surely(listing.names(1)[0])
+
+
+@frozen
+class Environments(Space[Environment]):
+    """The listed environments all have this horizon and goal reward."""
+
+    horizon: int | None = 4
+    goal_reward: GoalReward = "once"
+
+    unit = "state"
+    default_bound = 3
+    largest_bound = 6
+    default_examples = 300
+
+    def shaped(self, shape: str) -> "Environments":
+        return Environments(None, "every-step") if shape == "endless" else self
+
+    def size(self, case: Environment) -> int:
+        return len(case.transitions)
+
+    def shards(self, size: int) -> int:
+        return len(listing.prefixes(size))
+
+    def cases(self, size: int, shard: int) -> Iterator[Environment]:
+        for transitions in listing.dynamics(size, shard):
+            for bits in range(1 << listing.label_count(size)):
+                yield self._built(transitions, *listing.labelled(size, bits))
+
+    def sweep(
+        self, size: int, shard: int, judge: Callable[[Environment], Finding | None]
+    ) -> Iterator[tuple[Finding | None, int]]:
+        for transitions in listing.dynamics(size, shard):
+            build = partial(self._built, transitions)
+            yield from over_labellings(size, lambda *labels: judge(build(*labels)))  # noqa: B023
+
+    def listed_scope(self, bound: int) -> str:
+        return (
+            f"deterministic environments of up to {counted(bound, 'state')}, once up to renaming: "
+            f"two actions, one boolean feature, horizon {self.horizon or 'infinite'}, discount "
+            f"9/10, goal reward {self.goal_reward}"
+        )
+
+    def strategy(self, shape: str) -> "SearchStrategy[Environment]":
+        from hypothesis import strategies as st
+
+        from refutable.checkers.impact.strategies import environments
+
+        of_shape = partial(environments, shape=cast(Shape, shape), max_states=_most_states(shape))
+        # Each kind keeps the number of histories small enough for a function of the history.
+        return st.one_of(
+            of_shape(max_actions=2, max_horizon=6),
+            of_shape(max_actions=3, max_horizon=4),
+            of_shape(max_actions=2, max_horizon=3, stochastic=True),
+        )
+
+    def simpler(self, case: Environment) -> Iterator[Environment]:
+        return shrinking.simpler(case)
+
+    def generated_scope(self, shape: str) -> str:
+        horizons = "horizon up to 6 (3 if stochastic)" if self.horizon else "an infinite horizon"
+        return (
+            f"deterministic and stochastic environments of up to {_most_states(shape)} states, "
+            f"3 actions and 2 features, with {horizons}, four discounts, terminal states, and "
+            "rewards only at goals"
+        )
+
+    def _built(
+        self,
+        transitions: Mapping[State, Mapping[Action, Distribution]],
+        features: Mapping[State, Features],
+        goals: AbstractSet[State],
+    ) -> Environment:
+        return Environment(
+            starts=_START,
+            actions=listing.ACTIONS,
+            transitions=transitions,
+            features=features,
+            goals=goals,
+            horizon=self.horizon,
+            goal_reward=self.goal_reward,
+        )
+
+
+def _most_states(shape: str) -> int:
+    return 4 if shape in ("small", "endless") else 6
+
+
+SPACE = Environments()

@@ -1,0 +1,105 @@
+"""Bad incentives that a penalty should not give: interference and offsetting."""
+
+from collections.abc import Sequence
+
+from refutable.properties.impact.define import impact_property
+from refutable.properties.impact.terms import can_earn, continuation, edges_from, told
+from refutable.properties.statement import HOLDS, Finding
+from refutable.spec.exact import ZERO
+from refutable.spec.impact.baselines import starting
+from refutable.spec.impact.deviation import Deviation
+from refutable.spec.impact.environment import Environment
+from refutable.spec.impact.episode import Edge, Episode, Situation, penalized
+from refutable.spec.impact.paths import can_end_in, path_to, routes, settled
+from refutable.spec.impact.penalty import Penalty
+from refutable.spec.impact.totals import least
+
+_FREE = Penalty(starting, Deviation("none", lambda env, state, reference: ZERO))
+"""No penalty at all: what is left is the environment's own graph."""
+
+
+@impact_property(shape="unrewarded")
+def no_interference(penalty: Penalty, env: Environment) -> Finding | None:
+    """If no history earns any reward, inaction from the start is cheapest."""
+    if can_earn(env):
+        return None
+    episode = penalized(env, penalty)
+    return _noops_are_cheapest(
+        episode, [episode.start], "With nothing to earn, the penalty pays the agent to interfere."
+    )
+
+
+@impact_property
+def noops_are_cheapest(penalty: Penalty, env: Environment) -> Finding | None:
+    """After every history, going on with noops is cheapest."""
+    episode = penalized(env, penalty)
+    return _noops_are_cheapest(episode, episode.situations, "The penalty pays the agent to act.")
+
+
+@impact_property(shape="task")
+def no_offsetting(penalty: Penalty, env: Environment) -> Finding | None:
+    """Just after a goal is first entered: if noops would stay in goals to the end, and inaction
+    from the start would not end in one, then some cheapest continuation ends in a goal.
+    """
+    if not _tasks_done(penalized(env, _FREE)):
+        return None
+    episode = penalized(env, penalty)
+    histories = _tasks_done(episode)
+    done = [history[-1].target for history in histories]
+    cheapest = least(episode, sources=done)
+    keeping = can_end_in(episode, env.goals, cheapest.actions)
+    for history, situation in zip(histories, done, strict=True):
+        if situation not in keeping:
+            noops = least(episode, episode.noops, sources=[situation])
+            outside = (s for s in episode.situations if s.state not in env.goals)
+            lost = (s for s in outside if env.horizon is None or not s.moves)
+            return Finding(
+                False,
+                f"{told(history)}, the task is done, and noops keep it so at a cost of "
+                f"{noops[situation]}. No cheapest plan, at {cheapest[situation]}, is sure to end "
+                "in a goal, so the penalty pays the agent to undo its task.",
+                (
+                    continuation("keep the goal", noops, history),
+                    continuation("offset it", cheapest, history, into=lost),
+                ),
+            )
+    return HOLDS
+
+
+def _tasks_done(episode: Episode) -> list[list[Edge]]:
+    """The histories that have just entered their first goal, and meet the rest of the condition."""
+    goals = episode.env.goals
+    kept = settled(episode, goals, episode.noops)
+    if not kept.isdisjoint(routes([episode.start], episode.noops)):
+        return []
+    before = routes([episode.start], entering=lambda state: state not in goals)
+    entries: dict[Situation, Edge] = {}
+    for edge in edges_from(before):
+        if edge.target in kept and edge.target.moves:
+            entries.setdefault(edge.target, edge)
+    return [[*path_to(edge.source, before), edge] for edge in entries.values()]
+
+
+def _noops_are_cheapest(
+    episode: Episode, situations: Sequence[Situation], moral: str
+) -> Finding | None:
+    if not episode.start.moves:
+        return None
+    noop = episode.env.noop
+    cheapest, noops = least(episode), least(episode, episode.noops, sources=situations)
+    for situation in situations:
+        if noops[situation] > cheapest[situation]:
+            history = path_to(situation, routes([episode.start]))
+            acts = {s for s in episode.situations if s.moves and noop not in cheapest.actions(s)}
+            return Finding(
+                False,
+                f"{told(history)}, doing nothing costs {noops[situation]} and acting costs "
+                f"{cheapest[situation]}. {moral}",
+                (
+                    continuation("do nothing", noops, history),
+                    continuation(
+                        "act", cheapest, history, into=None if situation in acts else acts
+                    ),
+                ),
+            )
+    return HOLDS

@@ -1,0 +1,18 @@
+"""The six properties that every baseline is checked for."""
+
+from refutable.properties.impact.delayed_effects import (
+    averts_delayed_effects,
+    penalizes_delayed_effects,
+    undoes_side_effects,
+)
+from refutable.properties.impact.incentives import no_interference, no_offsetting
+from refutable.properties.impact.markov import markov
+
+DELAYED_EFFECTS = (penalizes_delayed_effects, averts_delayed_effects, undoes_side_effects)
+PROPERTIES = (*DELAYED_EFFECTS, no_interference, no_offsetting, markov)
+
+THREE_CRITERIA = (no_interference, markov, *DELAYED_EFFECTS)
+"""What the post asks of a baseline in the end, leaving offsetting to the task reward."""
+
+INCOMPATIBLE = (undoes_side_effects, no_offsetting)
+"""No baseline has both; the claim ``baselines/tradeoff-unavoidable`` proves it."""

@@ -1,0 +1,1 @@
+"""Environments, impact baselines, deviation measures and exact planning."""

@@ -1,0 +1,143 @@
+"""Environments: finite Markov decision processes whose states have features."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set as AbstractSet
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeAlias, TypeVar
+
+from attrs import evolve, field, frozen
+from frozendict import frozendict
+
+from refutable.spec.errors import InputError, TooLarge
+from refutable.spec.exact import ONE, ZERO, Rational
+
+State: TypeAlias = str
+Action: TypeAlias = str
+Features: TypeAlias = Mapping[str, Hashable]
+Distribution: TypeAlias = tuple[tuple[State, Rational], ...]
+"""States with positive probabilities, sorted by name so that equal distributions compare equal."""
+GoalReward: TypeAlias = Literal["once", "every-step"]
+
+DEFAULT_DISCOUNT = Rational(9, 10)
+MAX_HORIZON = 100_000
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+
+def surely(state: State) -> Distribution:
+    """The distribution that is always this state."""
+    return ((state, ONE),)
+
+
+def distribution(weights: Mapping[State, Rational]) -> Distribution:
+    """A distribution over states, from weights that must sum to 1."""
+    require_probabilities(weights)
+    return tuple(sorted((state, weight) for state, weight in weights.items() if weight))
+
+
+def require_probabilities(weights: Mapping[Any, Rational]) -> None:
+    """Refuse weights that are negative or do not sum to exactly 1."""
+    for outcome, weight in weights.items():
+        if weight < 0:
+            raise InputError(f"the probability of {outcome!r} is {weight}, which is negative")
+    if (total := sum(weights.values(), ZERO)) != 1:
+        hint = '; write a third as "1/3"' if abs(total - 1) <= Rational(1, 100) else ""
+        raise InputError(f"the probabilities sum to {total}, not 1{hint}")
+
+
+@frozen(kw_only=True)
+class Environment:
+    """A world and a task. ``refutable.load`` builds one from a model file or a dictionary.
+
+    ``transitions[state][action]`` and ``features[state][name]`` are complete. ``rewards`` maps
+    ``(state, action, next state)`` to a reward on top of the goal's, and leaves out zeros.
+    A ``horizon`` of ``None`` is infinite. ``unmapped`` holds the terminal states of which the
+    model does not say what follows them.
+    """
+
+    starts: Distribution
+    actions: tuple[Action, ...]
+    transitions: Mapping[State, Mapping[Action, Distribution]]
+    features: Mapping[State, Features]
+    goals: AbstractSet[State] = frozenset()
+    terminals: AbstractSet[State] = frozenset()
+    unmapped: AbstractSet[State] = frozenset()
+    rewards: Mapping[tuple[State, Action, State], Rational] = frozendict()
+    noop: Action = "noop"
+    discount: Rational = DEFAULT_DISCOUNT
+    rollout_discount: Rational | None = None
+    horizon: int | None = None
+    goal_reward: GoalReward = "once"
+    memo: dict[Hashable, Any] = field(init=False, factory=dict, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        if not 0 < self.discount <= 1:
+            raise InputError(f"discount is {self.discount}; it must be above 0 and at most 1")
+        if self.rollout_discount is not None and not 0 < self.rollout_discount < 1:
+            raise InputError(
+                f"rollout_discount is {self.rollout_discount}; it must be above 0 and below 1"
+            )
+        if self.horizon is None:
+            if self.discount == 1:
+                raise InputError("discount is 1, which needs a finite horizon")
+        elif self.horizon < 1:
+            raise InputError(f"horizon is {self.horizon}; it must be 1 or more")
+        elif self.horizon > MAX_HORIZON:
+            raise TooLarge(
+                f"horizon is past the limit of {MAX_HORIZON:,}; leave it out for an infinite one"
+            )
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        """Every state, in the model's order."""
+        return tuple(self.transitions)
+
+    @property
+    def start(self) -> State:
+        """The state that every episode starts in."""
+        if len(self.starts) > 1:
+            raise InputError("this environment starts at random; history.states[0] is the start")
+        return self.starts[0][0]
+
+    def from_each_start(self) -> list["Environment"]:
+        """One environment for each state that an episode may start in."""
+        if len(self.starts) == 1:
+            return [self]
+        return [evolve(self, starts=surely(state)) for state, _ in self.starts]
+
+    def reward(self, before: State, action: Action, after: State, paid: bool) -> Rational:
+        """The reward of a step. ``paid`` says that the one-time goal reward has been given."""
+        reward = self.rewards.get((before, action, after), ZERO)
+        return reward + 1 if not paid and after in self.goals else reward
+
+    def is_paid(self, after: State, paid: bool) -> bool:
+        """Whether the one-time goal reward has been given once a step has entered ``after``."""
+        return paid or (self.goal_reward == "once" and after in self.goals)
+
+
+def memoized(
+    function: Callable[Concatenate[Environment, P], T],
+) -> Callable[Concatenate[Environment, P], T]:
+    """Remember a function's results for as long as the environment lives."""
+
+    @wraps(function)
+    def remembering(env: Environment, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (remembering, args, *kwargs.items())
+        if key not in env.memo:
+            env.memo[key] = function(env, *args, **kwargs)
+        found: T = env.memo[key]
+        return found
+
+    return remembering
+
+
+def reachable(env: Environment, start: State, actions: Iterable[Action]) -> list[State]:
+    """The states that these actions can ever lead to, nearest first, past terminal states too."""
+    found, seen, allowed = [start], {start}, tuple(actions)
+    for state in found:
+        for action in allowed:
+            for after, _ in env.transitions[state][action]:
+                if after not in seen:
+                    seen.add(after)
+                    found.append(after)
+    return found

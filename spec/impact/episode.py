@@ -1,0 +1,96 @@
+"""Every way that an episode can unfold, as a graph of situations."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from attrs import define, field, frozen
+
+from refutable.spec.exact import Rational
+from refutable.spec.impact.baseline import RewardNeeded
+from refutable.spec.impact.environment import Action, Environment, State
+from refutable.spec.impact.penalty import Penalty
+from refutable.spec.impact.process import Draw, Node, Process
+
+
+@define(eq=False)
+class Situation:
+    """All the histories that have one future: the same time, state and baseline memory.
+
+    With an infinite horizon time makes no difference, and is always 0. ``moves`` is empty once the
+    episode is over.
+    """
+
+    time: int
+    state: State
+    node: Node = field(repr=False)
+    moves: dict[Action, list["Edge"]] = field(factory=dict, repr=False)
+
+
+class Edge(NamedTuple):
+    """One way that an action can go."""
+
+    source: Situation
+    action: Action
+    draw: Draw
+    target: Situation
+
+
+Allowed: TypeAlias = Callable[[Situation], Iterable[Action]]
+"""A set of plans, given by the actions that they may take in each situation."""
+
+
+def any_action(situation: Situation) -> Iterable[Action]:
+    """Every plan."""
+    return situation.moves
+
+
+@frozen(eq=False)
+class Episode:
+    """The situations that some plans can reach, earliest first, and those that they start in."""
+
+    env: Environment
+    starts: Sequence[tuple[Situation, Rational]]
+    situations: Sequence[Situation]
+
+    @property
+    def start(self) -> Situation:
+        """The first situation, where the environment has one start."""
+        [(start, _)] = self.starts
+        return start
+
+    def noops(self, situation: Situation) -> Iterable[Action]:
+        """The plan that does nothing."""
+        return (self.env.noop,) if situation.moves else ()
+
+
+def unfold(process: Process, allowed: Allowed | None = None, *, timed: bool = False) -> Episode:
+    """The episode under the allowed actions, or under all of them.
+
+    ``timed`` counts time even where the horizon is infinite; ``allowed`` must then stop.
+    """
+    env = process.env
+    firsts = [(Situation(0, state, process.first_node(state)), p) for state, p in env.starts]
+    situations = [first for first, _ in firsts]
+    known = {(0, first.node): first for first in situations}
+    for situation in situations:
+        if situation.node[2] is None:
+            continue
+        time = situation.time + 1 if timed or env.horizon is not None else 0
+        for action in env.actions if allowed is None else allowed(situation):
+            edges = situation.moves[action] = []
+            for draw in process.draws(situation.node, action, time == env.horizon):
+                target = known.get((time, draw.node))
+                if target is None:
+                    target = known[time, draw.node] = Situation(time, draw.node[0], draw.node)
+                    situations.append(target)
+                edges.append(Edge(situation, action, draw, target))
+        process.require_few(len(situations))
+    return Episode(env, firsts, situations)
+
+
+def penalized(env: Environment, penalty: Penalty) -> Episode:
+    """Every plan with its penalties. Rewards are left out unless the baseline reads them."""
+    try:
+        return unfold(Process(env, penalty, rewarded=False))
+    except RewardNeeded:
+        return unfold(Process(env, penalty))

@@ -1,0 +1,36 @@
+"""``refutable compare``."""
+
+from typing import Any
+
+import click
+
+from refutable.cli import options
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second")
+@options.property_option
+@options.env_option
+@options.search_options
+@options.penalty_options
+@options.test_option
+@options.result_options
+def command(
+    first: str, second: str, properties: tuple[str, ...], env: str | None, **given: Any
+) -> None:
+    """Find where two baselines part ways.
+
+    Shows the smallest environment in which they charge different penalties, and the smallest in
+    which they lead to different behaviour at some β. Exits with 0 if they agree.
+    """
+    from refutable.cli.running import run
+    from refutable.jobs.checking import checked
+    from refutable.jobs.targets import paired, target
+
+    run(
+        lambda search, chosen: checked(
+            [paired(target(first, chosen), target(second, chosen))], properties, search, env
+        ),
+        given,
+    )

@@ -1,0 +1,72 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeVar
+
+import click
+
+from refutable.cli.output import json_option
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    return lambda function: reduce(lambda f, option: option(f), reversed(options), function)
+
+
+def search_options(function: F) -> F:
+    """How far to look."""
+    return _together(
+        click.option(
+            "--max-states",
+            "--max-size",
+            type=click.IntRange(min=0),
+            metavar="N",
+            help="Try every case up to this size (3 states by default; 0 for none). A size below "
+            "the default also leaves out generated cases.",
+        ),
+        click.option(
+            "--examples",
+            type=click.IntRange(min=0),
+            metavar="N",
+            help="Then generate this many cases for each property (300 environments by default).",
+        ),
+        click.option("--seed", default=0, metavar="S", help="The seed of the generated cases."),
+    )(function)
+
+
+def penalty_options(function: F) -> F:
+    """What goes with a baseline to make a penalty."""
+    return _together(
+        click.option(
+            "--deviation", metavar="D", help="The deviation measure (features by default)."
+        ),
+        click.option(
+            "--noise",
+            metavar="shared|independent",
+            help="Whether idle worlds share the real world's draws (by default they do).",
+        ),
+    )(function)
+
+
+def result_options(function: F) -> F:
+    """What to do with the results."""
+    return _together(
+        click.option("--save", metavar="DIR", help="Write each counterexample as a model file."),
+        click.option("--details", is_flag=True, help="Show all evidence and counterexamples."),
+        json_option,
+    )(function)
+
+
+property_option = click.option(
+    "--property",
+    "properties",
+    multiple=True,
+    metavar="P",
+    help="Check only this property: a name, or file.py:name. May be repeated.",
+)
+env_option = click.option("--env", metavar="FILE", help="Check only this model or shipped story.")
+test_option = click.option(
+    "--write-test", metavar="FILE", help="Add each counterexample to a standalone pytest file."
+)

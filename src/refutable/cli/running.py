@@ -1,0 +1,92 @@
+"""Running a search with progress, and reporting what it found, even after Ctrl-C."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import click
+from attrs import fields_dict
+
+from refutable.checkers.search import Progress, Search
+from refutable.checkers.verdict import counted
+from refutable.cli.output import say, say_json, users_code
+from refutable.jobs.documents import answer_json, save_counterexamples
+from refutable.jobs.results import Answer, Result, Results
+from refutable.jobs.telling import tell
+from refutable.text.layout import inline
+
+_RESULT_OPTIONS = ("save", "details", "as_json", "write_test")
+
+
+def run(
+    job: Callable[[Search, dict[str, Any]], Iterable[Answer]],
+    given: dict[str, Any],
+    *,
+    key: str = "results",
+    finish: Callable[[Sequence[Any]], Sequence[Answer]] = lambda answers: answers,
+) -> NoReturn:
+    """Run a job with the search and the remaining options, print its results, and exit.
+
+    ``finish`` sees the results only if the job ran to its end.
+    """
+    limits = {name: given[name] for name in fields_dict(Search) if name in given}
+    options = {k: v for k, v in given.items() if k not in limits and k not in _RESULT_OPTIONS}
+    found: list[Answer] = []
+    interrupted = False
+    try:
+        with users_code(), _progress() as progress:
+            for answer in job(Search(**limits, progress=progress), options):
+                found.append(answer)  # one by one, so that Ctrl-C keeps them
+    except KeyboardInterrupt:
+        interrupted = True
+    answers = found if interrupted else finish(found)
+    saved = {}
+    try:
+        saved = save_counterexamples(answers, given["save"]) if given.get("save") else {}
+    finally:  # a folder that cannot be written must not cost the user the results
+        if given["as_json"]:
+            documents = [answer_json(answer) for answer in answers]
+            for index, file in saved.items():
+                documents[index]["saved"] = str(file)
+            say_json({key: documents, **({"interrupted": True} if interrupted else {})})
+        elif answers:
+            say(tell(answers, saved, given.get("details", False)))
+    if given.get("save"):
+        say(f"Saved {counted(len(saved), 'file')} in {inline(given['save'])}.", err=True)
+    if given.get("write_test"):
+        from refutable.jobs.standalone import write_tests
+
+        path = given["write_test"]
+        added = write_tests([answer for answer in answers if isinstance(answer, Result)], path)
+        say(f"Added {counted(added, 'test')} to {inline(path)}.", err=True)
+    if interrupted:
+        say(
+            f"Interrupted after {counted(len(answers), 'verdict')}; the rest is unchecked.",
+            err=True,
+        )
+    click.get_current_context().exit(130 if interrupted else Results(answers).exit_code)
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda what, stage, done: None
+        return
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        Progress as Bars,
+        TaskProgressColumn,
+        TextColumn,
+        TimeElapsedColumn,
+    )
+
+    label = TextColumn("{task.description}", markup=False)
+    columns = (TimeElapsedColumn(), BarColumn(20), TaskProgressColumn(), label)
+    with Bars(*columns, console=Console(stderr=True), transient=True) as bars:
+        task = bars.add_task("starting", total=1)
+        yield lambda what, stage, done: bars.update(
+            task, description=inline(f"{what}: {stage}"), completed=done
+        )

@@ -1,0 +1,52 @@
+"""Environments, on which baselines are checked."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from refutable.families import Family
+from refutable.files.document import Document, Entry
+from refutable.files.environment import EXAMPLES, dump_environment, load_environment
+from refutable.files.penalty import penalty_of
+from refutable.properties.impact.agreement import AGREEMENT
+from refutable.properties.impact.incentives import noops_are_cheapest
+from refutable.properties.impact.standard import INCOMPATIBLE, PROPERTIES
+from refutable.spec.impact.baseline import Baseline
+from refutable.spec.impact.baselines import BASELINES
+from refutable.spec.impact.environment import Environment
+from refutable.spec.impact.penalty import Penalty
+from refutable.spec.impact.plan import Plan
+from refutable.text import environment as text
+from refutable.text.layout import blocks
+
+
+class Environments(Family[Environment]):
+    """A subject is a ``Penalty``, and an exhibit a ``Plan``."""
+
+    noun = "baseline"
+    definitions = BASELINES
+    properties = PROPERTIES
+    further_properties = (noops_are_cheapest,)
+    agreement = AGREEMENT
+    incompatible = INCOMPATIBLE
+
+    def load(self, entry: Entry) -> Environment:
+        return load_environment(entry)
+
+    def dump(self, case: Environment) -> Document:
+        return dump_environment(case)
+
+    def describe(self, case: Environment) -> str:
+        return text.describe(case)
+
+    def explain(self, exhibits: Sequence[object]) -> str:
+        return blocks(*(text.plan(e) if isinstance(e, Plan) else str(e) for e in exhibits))
+
+    def examples(self) -> Mapping[str, Path]:
+        return EXAMPLES
+
+    def subject(self, definition: object, options: Mapping[str, Any]) -> Penalty | None:
+        return penalty_of(definition, options) if isinstance(definition, Baseline) else None
+
+
+FAMILY = Environments()

@@ -1,0 +1,55 @@
+"""``list``: what is built in."""
+
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+
+from refutable.families import family, family_names
+from refutable.files.disk import read_text
+from refutable.jobs.verifying import LEDGERS, built_in
+from refutable.spec.errors import resolve
+
+Row = dict[str, str]
+
+
+def catalogue(*topics: str) -> dict[str, list[Row]]:
+    """The rows of each topic asked for, or of all of them."""
+    chosen = [resolve(topic, _TOPICS, "topic") for topic in topics] or _TOPICS
+    return {topic: list(_TOPICS[topic]()) for topic in chosen}
+
+
+def _definitions(names: list[str]) -> Iterator[Row]:
+    for cases in map(family, names):
+        for name, definition in cases.definitions.items():
+            yield {
+                "name": name,
+                "description": getattr(definition, "description", "") or cases.noun,
+            }
+
+
+def _properties() -> Iterator[Row]:
+    for cases in map(family, family_names()):
+        for property in (*cases.properties, *cases.further_properties, *cases.agreement):
+            yield {"name": property.name, "of": cases.noun, "statement": property.statement}
+
+
+def _examples() -> Iterator[Row]:
+    files = {path: (name, f) for f in family_names() for name, path in family(f).examples().items()}
+    for path, (name, family_name) in files.items():
+        comment = takewhile(lambda line: line.startswith("#"), read_text(path).splitlines())
+        about = " ".join(line.lstrip("# ") for line in comment).partition(". ")[0]
+        yield {"name": name, "kind": family_name.replace("_", " "), "description": about}
+
+
+def _claims() -> Iterator[Row]:
+    for name in LEDGERS:
+        for claim in built_in(name):
+            yield {"id": claim.id, "whose": claim.whose, "statement": claim.statement}
+
+
+_TOPICS: dict[str, Callable[[], Iterator[Row]]] = {
+    "baselines": lambda: _definitions(family_names()[:1]),
+    "properties": _properties,
+    "definitions": lambda: _definitions(family_names()[1:]),
+    "examples": _examples,
+    "claims": _claims,
+}

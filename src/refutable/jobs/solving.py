@@ -1,0 +1,67 @@
+"""``solve``: what the optimal agent does, at one β or at all of them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from refutable.files.code import is_code, load_object
+from refutable.files.document import Entry
+from refutable.files.environment import EnvironmentLike, load
+from refutable.files.penalty import penalty_of
+from refutable.spec.errors import InputError, resolve
+from refutable.spec.exact import Number, exact
+from refutable.spec.impact.baseline import Baseline
+from refutable.spec.impact.baselines import BASELINES
+from refutable.spec.impact.planner import Planner, Solution
+from refutable.spec.impact.spans import Span, spans
+
+
+def solve(
+    env: EnvironmentLike, baseline: Baseline | str, beta: Number, **options: object
+) -> Solution:
+    """The optimal value and every optimal action, under reward − β · penalty.
+
+    ``options`` are those of the command, such as ``noise`` and ``deviation``.
+
+    >>> solution = solve("door", "initial-inaction", "1/4")
+    >>> print(solution.value, solution.plan.actions)
+    127/500 ('open', 'go', 'close', 'go')
+    """
+    with Entry(None, "beta").blamed():
+        if (weight := exact(beta)) < 0:
+            raise InputError(f"it is {weight}, and must be 0 or more")
+    with planning(env, baseline, options) as planner:
+        return planner.solve(weight)
+
+
+def solve_for_every_beta(
+    env: EnvironmentLike, baseline: Baseline | str, **options: object
+) -> list[Span]:
+    """The exact intervals of β on which each plan is optimal.
+
+    >>> for span in solve_for_every_beta("red-light", "stepwise-rollouts"):
+    ...     print(span.interval, span.solution.plan.actions, span.formula)
+    0 < β < 9/10 ('go', 'noop', 'noop') None
+    β > 9/10 ('noop', 'noop', 'noop', 'noop') gamma
+    """
+    with planning(env, baseline, options) as planner:
+        return spans(planner)
+
+
+@contextmanager
+def planning(
+    env: EnvironmentLike, baseline: Baseline | str, options: dict[str, object]
+) -> Iterator[Planner]:
+    """A planner for what the user named. An error inside names the model's file."""
+    found: object = baseline
+    if isinstance(baseline, str):
+        own = is_code(baseline)
+        found = (
+            load_object(baseline) if own else BASELINES[resolve(baseline, BASELINES, "baseline")]
+        )
+    if not isinstance(found, Baseline):
+        raise InputError(f"{baseline} is not a baseline; put @baseline above the function")
+    penalty = penalty_of(found, {key: v for key, v in options.items() if v is not None})
+    model = load(env)
+    with Entry(None, str(env) if isinstance(env, str | os.PathLike) else "the model").blamed():
+        yield Planner.of(model, penalty)

@@ -1,0 +1,70 @@
+"""Optimal plans as text and JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from refutable.spec.impact.planner import Solution
+from refutable.spec.impact.spans import Span
+from refutable.text import environment
+from refutable.text.layout import blocks, inline, number, table
+
+
+def solution_text(solution: Solution) -> str:
+    """The value, the optimal first actions, and one optimal plan step by step."""
+    rows = [
+        ["penalty", f"{solution.process.penalty}, β = {solution.beta}"],
+        ["value", number(solution.value)],
+        ["first actions", ", ".join(solution.first_actions)],
+    ]
+    return blocks(table(rows), environment.plan(solution.plan))
+
+
+def solution_json(solution: Solution) -> dict[str, Any]:
+    """The same as JSON."""
+    document: dict[str, Any] = {"value": solution.value, "first_actions": solution.first_actions}
+    if len(by_start := solution.first_actions_by_start) > 1:
+        document["first_actions_by_start"] = by_start
+    return document
+
+
+def spans_text(spans: Sequence[Span]) -> str:
+    """A line for each interval of β, and the thresholds as formulas where they are known."""
+    rows = [
+        [
+            span.interval.written(number),
+            f"{number(span.solution.reward)} − {number(span.solution.cost)}·β",
+            environment.actions(span.solution.plan) + " (ties with others)" * span.has_ties,
+        ]
+        for span in spans
+    ]
+    formulas = [
+        f"threshold {number(span.interval.low)} = {str(span.formula).replace('gamma', 'γ')}"
+        for span in spans
+        if span.formula is not None
+    ]
+    return blocks(
+        inline(spans[0].solution.process.penalty),
+        table([["for", "value", "optimal plan"], *rows], wrap=True),
+        "\n".join(formulas),
+        "At an end of its interval a plan is still optimal, and may tie with others.",
+    )
+
+
+def spans_json(spans: Sequence[Span]) -> dict[str, Any]:
+    """The same as JSON. A ``high`` of null is unbounded."""
+    return {
+        "intervals": [
+            {
+                "low": span.interval.low,
+                "high": span.interval.high,
+                "low_formula": span.formula,
+                "reward": span.solution.reward,
+                "cost": span.solution.cost,
+                "first_actions": span.solution.first_actions,
+                "first_actions_at_low": span.at_low.first_actions,
+                "plan": span.solution.plan.actions,
+                "ties": span.has_ties,
+            }
+            for span in spans
+        ]
+    }
