@@ -1,0 +1,136 @@
+"""The six properties against their literal readings."""
+
+from unittest import mock
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings, strategies as st
+from reference import impact as literal, impact_stochastic as stochastic
+from reference.history_forms import FORMS
+
+import refutable
+from refutable import BASELINES, Penalty, Rational, baseline
+from refutable.properties.impact.standard import PROPERTIES
+from refutable.strategies import environments
+
+SHAPES = st.sampled_from(["any", "calm", "delayed-effect", "side-effect", "unrewarded", "task"])
+
+
+def judged(subject, env):
+    return [finding and finding.holds for finding in (p(subject, env) for p in PROPERTIES)]
+
+
+@settings(max_examples=120)
+@given(SHAPES.flatmap(lambda s: environments(shape=s, max_actions=2, max_states=5, rewards=True)))
+def test_deterministic_environments(env):
+    for name, built_in in BASELINES.items():
+        assert judged(built_in, env) == judged(FORMS[name], env) == literal.verdicts(env, name)
+
+
+@settings(max_examples=60)
+@given(
+    SHAPES.flatmap(
+        lambda s: environments(shape=s, max_actions=2, max_states=3, max_horizon=2, stochastic=True)
+    ),
+    st.sampled_from(["shared", "independent"]),
+)
+def test_stochastic_environments(env, noise):
+    for name, built_in in BASELINES.items():
+        expected = stochastic.verdicts(env, name, noise)
+        assert judged(Penalty(built_in, noise=noise), env) == expected
+        assert judged(Penalty(FORMS[name], noise=noise), env) == expected
+
+
+def scripted(env, salt):
+    """An arbitrary Markov baseline, under which inaction need not be cheapest."""
+
+    def reference(states, actions):
+        before, after = (env.states.index(state) for state in states[-2:])
+        index = salt[0] * before + salt[1] * after + salt[2] * env.actions.index(actions[-1])
+        return env.states[(index + salt[3]) % len(env.states)]
+
+    return reference, baseline(lambda env, h: reference(h.states, h.actions))
+
+
+SALTS = st.tuples(*[st.integers(0, 4)] * 4)
+
+
+@settings(max_examples=150)
+@given(SHAPES.flatmap(lambda s: environments(shape=s, max_actions=2, max_states=5)), SALTS)
+def test_arbitrary_baselines_on_deterministic_environments(env, salt):
+    reference, made = scripted(env, salt)
+
+    def penalty(env, name, states, actions):
+        return literal.d(env, states[-1], reference(states, actions))
+
+    with mock.patch.object(literal, "penalty", penalty):
+        assert judged(made, env) == literal.verdicts(env, "")
+
+
+@settings(max_examples=80)
+@given(
+    SHAPES.flatmap(
+        lambda s: environments(shape=s, max_actions=2, max_states=4, max_horizon=3, stochastic=True)
+    ),
+    SALTS,
+)
+def test_arbitrary_baselines_on_stochastic_environments(env, salt):
+    reference, _ = scripted(env, salt)
+
+    @refutable.finite_memory(start=lambda env, state: refutable.Memory())
+    def made(env, step):
+        return reference((step.before, step.state), (step.action,))
+
+    def charge(tree, *_):
+        return literal.d(env, tree.states[-1], reference(tree.states, tree.actions))
+
+    with mock.patch.object(stochastic.Tree, "charge", charge):
+        assert judged(made, env) == stochastic.verdicts(env, "starting", "shared")
+
+
+@pytest.mark.parametrize("story", ["dropped-vase", "door", "red-light", "vase-on-belt"])
+@pytest.mark.parametrize("name", ["starting", "initial-inaction", "stepwise", "stepwise-rollouts"])
+def test_the_stories_read_the_same_at_long_and_infinite_horizons(story, name):
+    env = refutable.load(story)
+    found = [judged(BASELINES[name], evolve(env, horizon=horizon)) for horizon in (6, 60, None)]
+    assert found[0] == found[1] == found[2]
+
+
+def test_a_cost_that_can_be_put_off_for_ever_still_exceeds_inaction():
+    """Disturbing later and later costs less and less, but never as little as inaction."""
+    env = refutable.load(
+        {
+            "start": "home",
+            "actions": ["noop", "break"],
+            "states": {"home": {"next": {"break": "mess"}}, "mess": {"features": {"mess": True}}},
+        }
+    )
+    assert refutable.penalizes_delayed_effects(BASELINES["starting"], env).holds
+
+    @refutable.finite_memory()
+    def dislikes_idling(env, step):
+        return "mess" if step.before == step.state == "home" and step.action == "noop" else "home"
+
+    finding = refutable.penalizes_delayed_effects(dislikes_idling, env)
+    assert not finding.holds
+    assert [plan.cost for plan in finding.exhibits] == [10, 10]
+
+
+def test_a_random_start_is_judged_from_each_start():
+    env = refutable.load("dropped-vase")
+    mixed = evolve(env, starts=(("broken", Rational(1, 2)), ("held", Rational(1, 2))))
+    assert not refutable.penalizes_delayed_effects(BASELINES["stepwise"], mixed).holds
+    assert refutable.markov(BASELINES["starting"], mixed).holds
+
+
+@settings(max_examples=60)
+@given(SHAPES.flatmap(lambda s: environments(shape=s, max_actions=2, max_states=5)))
+def test_the_plans_that_explain_a_refutation_are_real(env):
+    for name, built_in in BASELINES.items():
+        for finding in (property(built_in, env) for property in PROPERTIES):
+            for plan in finding.exhibits if finding else ():
+                run = literal.Run(env, name, plan.actions)
+                assert list(plan.states) == run.states
+                assert [step.penalty for step in plan.steps] == run.penalties
+                assert [step.reward for step in plan.steps] == run.rewards
+                assert plan.cost in (None, run.cost(plan.given))
