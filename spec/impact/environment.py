@@ -9,6 +9,8 @@ from frozendict import frozendict
 
 from refutable.spec.errors import InputError, TooLarge
 from refutable.spec.exact import ONE, ZERO, Rational
+from refutable.spec.impact.condition import Condition
+from refutable.spec.impact.grid import Grid
 
 State: TypeAlias = str
 Action: TypeAlias = str
@@ -52,7 +54,8 @@ class Environment:
     ``transitions[state][action]`` and ``features[state][name]`` are complete. ``rewards`` maps
     ``(state, action, next state)`` to a reward on top of the goal's, and leaves out zeros.
     A ``horizon`` of ``None`` is infinite. ``unmapped`` holds the terminal states of which the
-    model does not say what follows them.
+    model does not say what follows them. ``auxiliary`` holds the rewards of states whose attainable
+    utility is to be kept, ``conditions`` what an audit reports, and ``grid`` the map to draw on.
     """
 
     starts: Distribution
@@ -68,6 +71,9 @@ class Environment:
     rollout_discount: Rational | None = None
     horizon: int | None = None
     goal_reward: GoalReward = "once"
+    auxiliary: Mapping[str, Mapping[State, Rational]] = field(default=frozendict(), repr=False)
+    conditions: tuple[Condition, ...] = field(default=(), repr=False)
+    grid: Grid | None = field(default=None, repr=False)
     memo: dict[Hashable, Any] = field(init=False, factory=dict, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
