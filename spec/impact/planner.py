@@ -1,45 +1,49 @@
 """Optimal plans under reward minus β times penalty, for finite and infinite horizons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from functools import cached_property
-from typing import TypeAlias
+from operator import attrgetter
 
 from attrs import define, field, frozen
 
-from refutable.spec.errors import InputError, TooLarge
+from refutable.spec.errors import InputError
 from refutable.spec.exact import ONE, ZERO, Rational
 from refutable.spec.impact.environment import Action, Environment, State
-from refutable.spec.impact.episode import Episode, Situation, unfold
-from refutable.spec.impact.mdp import Choice, optimal_values, worth
+from refutable.spec.impact.episode import Edge, Episode, Situation, unfold
 from refutable.spec.impact.penalty import Penalty
-from refutable.spec.impact.plan import Plan, likeliest_run, plan_along
+from refutable.spec.impact.plan import Plan, plan_along
 from refutable.spec.impact.process import Node, Process
-from refutable.spec.impact.totals import least, reward_of
-
-MAX_NODE_STEPS = 50_000_000
-
-_Move: TypeAlias = tuple[Rational, Rational, Sequence[tuple[Node, Rational]]]
-"""An action's expected reward and penalty, and the next nodes."""
-_Best: TypeAlias = Mapping[Node, tuple[Action, ...]]
+from refutable.spec.impact.solver.endless import Endless
+from refutable.spec.impact.solver.graph import Graph, Move, TaskGraph
+from refutable.spec.impact.solver.induction import Induction
 
 
 @frozen(eq=False)
 class Solution:
     """The optimal value at one β, and every optimal action in every situation."""
 
-    process: Process = field(repr=False)
+    _planner: "Planner" = field(repr=False)
+    _alpha: Rational = field(repr=False)
+    """The weight of the reward: 1, or 0 for the cheapest plans."""
     beta: Rational
     value: Rational
-    _best: Sequence[_Best] = field(repr=False)
+    _best: Callable[[int, Node], int] = field(repr=False)
+
+    @property
+    def process(self) -> Process:
+        """The environment and the penalty."""
+        return self._planner.process
 
     def actions(self, situation: Situation) -> tuple[Action, ...]:
         """Every optimal action, in the model's order."""
-        return self._best[situation.time][situation.node] if situation.node[2] else ()
+        if situation.node[2] is None:
+            return ()
+        bits = self._best(situation.time, situation.node)
+        return tuple([a for i, a in enumerate(self.process.env.actions) if bits >> i & 1])
 
     def first_choice(self, situation: Situation) -> tuple[Action, ...]:
         """One optimal plan: the noop where that is optimal, and else the first optimal action."""
-        actions, noop = self.actions(situation), self.process.env.noop
-        return (noop,) if noop in actions else actions[:1]
+        return (self._first(situation.time, situation.node),) if situation.node[2] else ()
 
     @property
     def first_actions_by_start(self) -> dict[State, tuple[Action, ...]]:
@@ -68,18 +72,45 @@ class Solution:
     @cached_property
     def cost(self) -> Rational:
         """The expected discounted penalty of ``one_plan``."""
-        return least(self.one_plan).expected()
+        return self._expected(attrgetter("penalty")) if self._alpha else -self.value
 
     @cached_property
     def reward(self) -> Rational:
         """The expected discounted reward of ``one_plan``."""
-        return least(self.one_plan, amount=reward_of).expected()
+        if not self._alpha:
+            return self._expected(attrgetter("reward"))
+        return self.value + self.beta * self.cost if self.beta else self.value
 
     @property
     def plan(self) -> Plan:
-        """The likeliest run of ``one_plan``."""
-        path = likeliest_run(self.one_plan)
-        return plan_along(self.process.env, "an optimal plan", path, self.cost)
+        """The likeliest run of ``one_plan``, found without unfolding the other runs."""
+        process, env = self.process, self.process.env
+        start, _ = max(env.starts, key=lambda pair: pair[1])
+        here = Situation(0, start, process.first_node(start))
+        path, met = [], {(0, here.node): here}
+        while len(path) < len(met) and (chosen := self.first_choice(here)):
+            time = 0 if env.horizon is None else here.time + 1
+            draws = process.draws(here.node, chosen[0], time == env.horizon)
+            draw = max(draws, key=attrgetter("probability"))
+            there = met.setdefault((time, draw.node), Situation(time, draw.node[0], draw.node))
+            path.append(Edge(here, chosen[0], draw, there))
+            here = there
+        return plan_along(env, "an optimal plan", path, self.cost)
+
+    def _first(self, time: int, node: Node) -> Action:
+        env, bits = self.process.env, self._best(time, node)
+        if bits >> env.actions.index(env.noop) & 1:
+            return env.noop
+        return env.actions[(bits & -bits).bit_length() - 1]
+
+    def _expected(self, amount: Callable[[Move], Rational]) -> Rational:
+        graph, env = self._planner.graph, self.process.env
+
+        def move(time: int, number: int) -> Move:
+            action = self._first(time, graph.nodes[number])
+            return graph.move(number, action, time + 1 == env.horizon)
+
+        return _engine(env).expected(graph, move, amount)
 
 
 @define
@@ -87,8 +118,6 @@ class Planner:
     """Dynamic programming over (state, memory). The graph is built once and serves every β."""
 
     process: Process
-    _moves: dict[tuple[Node, bool], list[_Move]] = field(init=False, factory=dict)
-    _layers: list[Sequence[Node]] = field(init=False, factory=list)
 
     @classmethod
     def of(cls, env: Environment, penalty: Penalty) -> "Planner":
@@ -99,77 +128,26 @@ class Planner:
         """Maximise the expected discounted sum of reward − β · penalty."""
         if beta < 0:
             raise InputError(f"beta is {beta}; it must be 0 or more")
-        return self._maximise(ONE, beta)
+        return self._maximise(ONE, Rational(beta))
 
     def cheapest(self) -> Solution:
         """Minimise the penalty, whatever the reward."""
         return self._maximise(ZERO, ONE)
 
+    @cached_property
+    def graph(self) -> Graph:
+        """The nodes and moves that have been met so far."""
+        return Graph(self.process)
+
+    @cached_property
+    def _penalized(self) -> Endless | Induction:
+        return _engine(self.process.env).of(self.graph)
+
     def _maximise(self, alpha: Rational, beta: Rational) -> Solution:
-        env = self.process.env
-        firsts = [(self.process.first_node(state), p) for state, p in env.starts]
-        weighed: dict[tuple[Node, bool], list[Choice[Node]]] = {}
+        engine = self._penalized if beta else _engine(self.process.env).of(TaskGraph(self.process))
+        (value, best), number = engine.maximise(alpha, beta), engine.graph.number
+        return Solution(self, alpha, beta, value, lambda time, node: best(time, number(node)))
 
-        def choices(node: Node, at_horizon: bool = False) -> list[Choice[Node]]:
-            if (found := weighed.get((node, at_horizon))) is None:
-                found = weighed[node, at_horizon] = [
-                    (alpha * reward - beta * penalty, nexts)
-                    for reward, penalty, nexts in self._moves_of(node, at_horizon)
-                ]
-            return found
 
-        shared: dict[tuple[Action, ...], tuple[Action, ...]] = {}
-
-        def back_up(
-            nodes: Sequence[Node], later: Mapping[Node, Rational], at_horizon: bool
-        ) -> tuple[dict[Node, Rational], _Best]:
-            values, best = {}, {}
-            for node in nodes:
-                worths = [worth(c, later, env.discount) for c in choices(node, at_horizon)]
-                value = values[node] = max(worths, default=ZERO)
-                actions = tuple([a for a, w in zip(env.actions, worths) if w == value])  # noqa: B905
-                best[node] = shared.setdefault(actions, actions)
-            return values, best
-
-        if env.horizon is None:
-            values = optimal_values([node for node, _ in firsts], choices, env.discount)
-            layers = [back_up(list(values), values, False)[1]]
-        else:
-            *nodes, ends = self._layered([node for node, _ in firsts], env.horizon)
-            values, layers = dict.fromkeys(ends, ZERO), []
-            for time in reversed(range(env.horizon)):
-                values, best = back_up(nodes[time], values, time + 1 == env.horizon)
-                layers.append(layers[-1] if layers and layers[-1] == best else best)
-            layers.reverse()
-        return Solution(self.process, beta, worth((ZERO, firsts), values, ONE), layers)
-
-    def _layered(self, firsts: Sequence[Node], horizon: int) -> Sequence[Sequence[Node]]:
-        """The nodes that can be reached at each time from 0 to the horizon."""
-        if not self._layers:
-            layers, count = [firsts], 0
-            for time in range(1, horizon + 1):
-                if not (2 <= time < horizon and layers[-1] is layers[-2]):
-                    moves = (m for n in layers[-1] for m in self._moves_of(n, time == horizon))
-                    later = dict.fromkeys(node for _, _, nexts in moves for node, _ in nexts)
-                layers.append(layers[-1] if later.keys() == set(layers[-1]) else list(later))
-                if (count := count + len(later)) > MAX_NODE_STEPS:
-                    raise TooLarge(
-                        f"states times steps is past the limit of {MAX_NODE_STEPS:,}; "
-                        "shorten the horizon, or leave it out for an infinite one"
-                    )
-            self._layers = layers
-        return self._layers
-
-    def _moves_of(self, node: Node, at_horizon: bool) -> list[_Move]:
-        if (node, at_horizon) not in self._moves:
-            self.process.require_few(len(self._moves))
-            moves: list[_Move] = []
-            for action in self.process.env.actions if node[2] else ():
-                reward, penalty, nexts = ZERO, ZERO, dict[Node, Rational]()
-                for draw in self.process.draws(node, action, at_horizon):
-                    reward += draw.probability * reward_of(draw)
-                    penalty += draw.probability * draw.penalty
-                    nexts[draw.node] = nexts.get(draw.node, ZERO) + draw.probability
-                moves.append((reward, penalty, list(nexts.items())))
-            self._moves[node, at_horizon] = moves
-        return self._moves[node, at_horizon]
+def _engine(env: Environment) -> type[Endless] | type[Induction]:
+    return Endless if env.horizon is None else Induction

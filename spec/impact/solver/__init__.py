@@ -1,0 +1,1 @@
+"""The engine under ``mdp`` and ``planner``: exact values of decision processes, quickly."""

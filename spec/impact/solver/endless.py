@@ -1,0 +1,45 @@
+"""A graph under an infinite horizon, where time makes no difference."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import frozen
+
+from refutable.spec.exact import ZERO, Rational
+from refutable.spec.impact.mdp import solve_table
+from refutable.spec.impact.solver.choice import Choice
+from refutable.spec.impact.solver.graph import Best, Graph, Move, Policy
+
+
+@frozen
+class Endless:
+    """The moves of every node that can be reached. They are found once and serve every β."""
+
+    graph: Graph
+    moves: Sequence[Sequence[Move]]
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Endless":
+        """Explore the whole graph."""
+        return cls(graph, [graph.moves(number, False) for number, _ in enumerate(graph.nodes)])
+
+    def maximise(self, alpha: Rational, beta: Rational) -> tuple[Rational, Best]:
+        """The greatest expected sum of α · reward − β · penalty, and the actions that attain it."""
+        table = [[(alpha * r - beta * p, nexts) for r, p, nexts in moves] for moves in self.moves]
+        values, best = solve_table(table, self.graph.env.discount)
+        value = sum([p * values.scaled[node] for node, p in self.graph.starts], ZERO)
+        return value / values.scale, lambda _, node: best[node]
+
+    @staticmethod
+    def expected(graph: Graph, move: Policy, amount: Callable[[Move], Rational]) -> Rational:
+        """The expected discounted sum of an amount, under the move made at each node."""
+        met = [node for node, _ in graph.starts]
+        places = {node: place for place, node in enumerate(met)}
+        table: list[list[Choice[int]]] = []
+        for node in met:
+            made = [move(0, node)] if graph.goes_on(node) else []
+            for later in [later for m in made for later, _ in m.nexts if later not in places]:
+                places[later] = len(met)
+                met.append(later)
+            table.append([(amount(m), [(places[n], p) for n, p in m.nexts]) for m in made])
+        values, _ = solve_table(table, graph.env.discount)
+        return sum([p * values.of(places[node]) for node, p in graph.starts], ZERO)

@@ -1,0 +1,70 @@
+"""The exact values of one policy on a large table."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import log2
+from typing import NamedTuple
+
+from gmpy2 import lcm
+
+from refutable.spec.exact import ONE, ZERO, Rational
+from refutable.spec.impact.solver.choice import Choice, looped
+from refutable.spec.impact.solver.components import components
+from refutable.spec.impact.solver.elimination import eliminate
+from refutable.spec.impact.solver.limits import require_short_values
+
+MAX_ELIMINATED = 12
+"""A policy with a larger component than this is solved by lifting."""
+
+
+class Values(NamedTuple):
+    """Node i is worth ``scaled[i] / scale``. Reducing long fractions costs more than finding them."""
+
+    scaled: dict[int, Rational]
+    scale: Rational = ONE
+
+    def of(self, node: int) -> Rational:
+        """The value of one node."""
+        return self.scaled[node] / self.scale
+
+
+def evaluate(chain: Sequence[Choice[int]], discount: Rational) -> Values:
+    """The value of each node, where each has one choice."""
+    parts, seen = [], set[int]()
+    for part in components(range(len(chain)), lambda node: (chain[node],), seen):
+        parts.append(list(part))
+        seen.update(part)
+    if len(largest := max(parts, key=len)) > MAX_ELIMINATED:
+        from refutable.spec.impact.solver.lifting import FloatsFail
+
+        with suppress(FloatsFail):
+            return _lifted(chain, discount, largest)
+    values: dict[int, Rational] = {}
+    bits = 0
+    for nodes in parts:
+        if len(nodes) == 1:
+            values[nodes[0]] = looped(nodes[0], chain[nodes[0]], values, discount)
+        else:
+            eliminate({node: chain[node] for node in nodes}, values, discount)
+        require_short_values(bits := bits + len(nodes) * values[nodes[0]].denominator.bit_length())
+    return Values(values)
+
+
+def _lifted(chain: Sequence[Choice[int]], discount: Rational, largest: Sequence[int]) -> Values:
+    """Clear the fractions from value − discount · next value = gain, and solve in integers."""
+    from refutable.spec.impact.solver.lifting import lift
+
+    equations, gains = [], []
+    for node, (gain, nexts) in enumerate(chain):
+        row = {node: ONE}
+        for other, probability in nexts:
+            row[other] = row.get(other, ZERO) - discount * probability
+        factor = lcm(*[a.denominator for a in row.values()])
+        equations.append({other: (a * factor).numerator for other, a in row.items()})
+        gains.append(gain * factor)
+    if not any(gains):
+        return Values(dict.fromkeys(range(len(chain)), ZERO))
+    require_short_values(len(chain) * sum([log2(int(equations[i][i])) for i in largest]))
+    common = lcm(*{gain.denominator for gain in gains})
+    numerators, denominator = lift(equations, [(gain * common).numerator for gain in gains])
+    return Values(dict(enumerate(map(Rational, numerators))), Rational(denominator * common))

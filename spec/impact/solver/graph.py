@@ -1,0 +1,98 @@
+"""A process with its nodes numbered as they are met, and each action's draws summed up."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from refutable.spec.exact import ZERO, Rational
+from refutable.spec.impact.baseline import Memory
+from refutable.spec.impact.environment import Action, State
+from refutable.spec.impact.process import Node, Process
+from refutable.spec.impact.totals import reward_of
+
+
+class Move(NamedTuple):
+    """An action's expected reward and penalty, and the next nodes with their probabilities."""
+
+    reward: Rational
+    penalty: Rational
+    nexts: list[tuple[int, Rational]]
+
+
+Best: TypeAlias = Callable[[int, int], int]
+"""The optimal actions at a time and a node, as the bits of an integer."""
+
+Policy: TypeAlias = Callable[[int, int], Move]
+"""The move that is made at a time and a node."""
+
+
+class Graph:
+    """Every combination of state and memory that has been met so far."""
+
+    def __init__(self, process: Process) -> None:
+        self.process, self.env = process, process.env
+        self.nodes: list[Node] = []
+        self._numbers: dict[Node, int] = {}
+        self._moves: dict[tuple[int, Action, bool], Move] = {}
+        self.starts = [(self._meet(self._first(state)), p) for state, p in self.env.starts]
+
+    def number(self, node: Node) -> int:
+        """The number that stands for a node of the process."""
+        return self._numbers[node]
+
+    def goes_on(self, number: int) -> bool:
+        """Whether the episode goes on from a node."""
+        return self.nodes[number][2] is not None
+
+    def moves(self, number: int, at_horizon: bool) -> list[Move]:
+        """The move of each action, in the model's order; none once the episode is over."""
+        actions = self.env.actions if self.goes_on(number) else ()
+        return [self.move(number, action, at_horizon) for action in actions]
+
+    def move(self, number: int, action: Action, at_horizon: bool) -> Move:
+        """What an action does at a node."""
+        if (found := self._moves.get(key := (number, action, at_horizon))) is None:
+            reward, penalty, nexts = ZERO, ZERO, dict[int, Rational]()
+            for draw in self.process.draws(self.nodes[number], action, at_horizon):
+                reward += draw.probability * reward_of(draw)
+                penalty += draw.probability * draw.penalty
+                later = self._meet(draw.node)
+                nexts[later] = (
+                    nexts[later] + draw.probability if later in nexts else draw.probability
+                )
+            found = self._moves[key] = Move(reward, penalty, list(nexts.items()))
+        return found
+
+    def _first(self, start: State) -> Node:
+        return self.process.first_node(start)
+
+    def _meet(self, node: Node) -> int:
+        if (number := self._numbers.get(node)) is None:
+            number = self._numbers[node] = len(self.nodes)
+            self.nodes.append(node)
+            self.process.require_few(number)
+        return number
+
+
+class TaskGraph(Graph):
+    """The task alone, as an agent with β = 0 sees it. The baseline is never asked."""
+
+    def number(self, node: Node) -> int:
+        return self._numbers[self._node(node[0], node[1])]
+
+    def move(self, number: int, action: Action, at_horizon: bool) -> Move:
+        env, (before, paid, _) = self.env, self.nodes[number]
+        reward, nexts = ZERO, []
+        for state, probability in env.transitions[before][action]:
+            if earned := env.reward(before, action, state, paid):
+                reward += probability * earned
+            nexts.append((self._meet(self._node(state, env.is_paid(state, paid))), probability))
+        return Move(reward, ZERO, nexts)
+
+    def _first(self, start: State) -> Node:
+        return self._node(start, False)
+
+    def _node(self, state: State, paid: bool) -> Node:
+        return (state, False, None) if state in self.env.terminals else (state, paid, _BLANK)
+
+
+_BLANK = Memory()

@@ -1,0 +1,30 @@
+"""The sizes past which exact planning is refused."""
+
+from refutable.spec.errors import TooLarge
+
+MAX_BITS = 8_000_000_000
+"""The exact values of all nodes together: 1 GB."""
+
+MAX_TERMS = 500_000_000
+"""The outcomes of every action at every node, summed over the steps of a finite horizon."""
+
+MAX_TERM_BITS = 5_000_000_000_000
+"""The same, with each outcome weighted by the length of the numbers at its step."""
+
+
+def require_short_values(bits: float) -> None:
+    """Refuse values that have this many bits between them."""
+    if bits > MAX_BITS:
+        raise TooLarge(
+            f"the exact values of this model take more than {MAX_BITS // 8_000_000:,} MB; use "
+            "fewer states, or shorter fractions for the discount and the probabilities"
+        )
+
+
+def require_little_work(terms: int, term_bits: int) -> None:
+    """Refuse a finite horizon that takes this much arithmetic."""
+    advice = "shorten the horizon, or leave it out for an infinite one"
+    if terms > MAX_TERMS:
+        raise TooLarge(f"transitions times steps is past the limit of {MAX_TERMS:,}; {advice}")
+    if term_bits > MAX_TERM_BITS:
+        raise TooLarge(f"the exact values grow too long over this many steps; {advice}")
