@@ -114,13 +114,11 @@ def worlds(draw: st.DrawFn, *, max_variables: int = 6, max_states: int = 3) -> H
     """
     _check(max_variables=(2, max_variables, 99), max_states=(2, max_states, 6))
     d = _Drawing(draw, max_states)
-    size = d.number(1, max_variables - 1)  # an agent may add two variables at once
-    place = d.number(0, size - 1)
-    while len(d.draft.names) < place:
+    while len(d.draft.names) < max_variables - 2 and d.number(0, 2):
         d.anything()
-    if not d.draft.agents or len(d.draft.names) < size:
+    if not d.draft.agents:
         d.agent(d.some(2), d.gate())
-    while len(d.draft.names) < size:
+    while len(d.draft.names) < max_variables - 1 and d.number(0, 3):  # an agent may add two
         d.anything()
     spare = {"spare": Policy(Shape((), (2,)), (0,))} if d.maybe() else {}
     draft = evolve(d.draft, programs={**d.draft.programs, **spare})

@@ -70,12 +70,19 @@ def maximin(belief: Belief, users: Sequence[Sequence[Wish]]) -> Assistance:
 
 def ai_shape(belief: Belief) -> Shape:
     """The AI's boundary, which every hypothesis must agree on."""
-    shapes = {h.name: h.policy(h.ai).shape for h in belief.hypotheses}
-    (first, shape), *others = shapes.items()
-    for name, other in others:
-        if other != shape:
-            raise InputError(f"the AI has {shape} under {first!r}, but {other} under {name!r}")
-    return shape
+
+    def states(h: Hypothesis) -> list[list[tuple[str, ...]]]:
+        ai = h.world.agent(h.ai)
+        return [[h.world.variable(v).states for v in side] for side in (ai.inputs, ai.outputs)]
+
+    first = belief.hypotheses[0]
+    for other in belief.hypotheses:
+        if states(other) != states(first):
+            raise InputError(
+                "the AI's inputs and outputs must have the same states, in the same order, "
+                f"under {first.name!r} and under {other.name!r}"
+            )
+    return first.policy(first.ai).shape
 
 
 def ai_policies(belief: Belief) -> list[Policy]:

@@ -5,10 +5,10 @@ chosen action, and the copies of a world share every node on which they agree.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from attrs import frozen
 
@@ -26,6 +26,7 @@ Joint: TypeAlias = Mapping[Values, Rational]
 
 MAX_OUTCOMES = 2**17
 _FEW_SETTINGS = 64
+_FEW_STARTS = 256
 
 
 class View(NamedTuple):
@@ -51,6 +52,22 @@ def joint(*views: View) -> Joint:
     network = _Network()
     targets = tuple(node for view in views for node in network.copy(view))
     return _ask(tuple(network.nodes), targets)
+
+
+def joint_among(view: View, starts: Collection[Values]) -> Joint:
+    """Those outcomes of a view that begin in one of these ways, all of one length."""
+    network, length = _Network(), len(next(iter(starts)))
+    targets = tuple(network.copy(view))
+    nodes = tuple(network.nodes)
+    if min(_costs(nodes, targets)) <= _FEW_SETTINGS * len(starts) or len(starts) > _FEW_STARTS:
+        return {row: p for row, p in _ask(nodes, targets).items() if row[:length] in starts}
+    found = {}
+    for start in starts:
+        given = tuple(zip(map(str, targets), start, strict=False))
+        if chance := _chance(nodes, given):
+            rest = inference.joint(_model(nodes), [*map(str, targets[length:])], given=dict(given))
+            found |= {(*start, *row): chance * p for row, p in rest.items() if p}
+    return cast(Joint, found)
 
 
 @frozen
@@ -171,15 +188,29 @@ class _Network:
 def _ask(nodes: tuple[_Node, ...], targets: Values) -> Joint:
     """Go through the settings of the noise if they are few, and else eliminate variables."""
     distinct = list(dict.fromkeys(targets))
-    settings = prod(sum(map(bool, node.weights)) for node in nodes if node.weights)
-    rows = prod(nodes[i].size for i in distinct)
+    settings, rows = _costs(nodes, targets)
     if min(settings, rows) > MAX_OUTCOMES:
         raise TooLarge(f"this needs a distribution over more than {MAX_OUTCOMES:,} outcomes")
-    model = CausalModel([_variable(i, node) for i, node in enumerate(nodes)])
     method = outcomes if settings <= max(rows, _FEW_SETTINGS) else inference.joint
-    found: Mapping[Any, Any] = method(model, list(map(str, distinct)))
+    found: Mapping[Any, Any] = method(_model(nodes), list(map(str, distinct)))
     places = [distinct.index(i) for i in targets]
     return dict(sorted((tuple([row[i] for i in places]), p) for row, p in found.items() if p))
+
+
+def _costs(nodes: Sequence[_Node], targets: Values) -> tuple[int, int]:
+    """How many settings the noise has, and how many combinations the targets."""
+    settings = prod(sum(map(bool, node.weights)) for node in nodes if node.weights)
+    return settings, prod(nodes[i].size for i in set(targets))
+
+
+@lru_cache(maxsize=_FEW_STARTS)
+def _chance(nodes: tuple[_Node, ...], event: tuple[tuple[str, int], ...]) -> Any:
+    return inference.probability(_model(nodes), dict(event))
+
+
+@lru_cache(maxsize=8)
+def _model(nodes: tuple[_Node, ...]) -> CausalModel:
+    return CausalModel([_variable(i, node) for i, node in enumerate(nodes)])
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from refutable.spec.exact import ONE, ZERO, Rational
 Term: TypeAlias = dict[int, int]
 """A weight for each whole number that the term can be."""
 
-MAX_STEPS = 2**22
+MAX_STEPS = 2**21
 """How many partial sums a convolution may visit."""
 _MAX_POLYNOMIAL_BITS = 2**28
 _FEW_TERMS = 16

@@ -7,7 +7,7 @@ from math import prod
 
 from refutable.spec.errors import TooLarge
 from refutable.spec.exact import ONE, ZERO, Rational
-from refutable.spec.predca.chances import View, chances, joint, response
+from refutable.spec.predca.chances import View, chances, joint_among, response
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, Values
 from refutable.spec.predca.world import Site, World
@@ -62,14 +62,17 @@ def not_running(hypothesis: Hypothesis, program: str) -> Mapping[Values, Rationa
     actual, seen = chances(hypothesis, *world.visible), len(world.visible)
     blind = dict.fromkeys(actual, ZERO)  # before asking whether the input came up
     informed: dict[Values, dict[Values, Rational]] = defaultdict(lambda: defaultdict(Rational))
-    targets = (*world.visible, *(part for site in sites for part in (site, *site.inputs)))
-    for values, chance in joint(View(hypothesis, targets, unknown_programs=True)).items():
-        if (v := values[:seen]) in actual:
-            blind[v] += chance * differs
-            starts = range(seen, len(values), width := 1 + len(table.shape.inputs))
-            for row, action in {(values[i + 1 : i + width], values[i]) for i in starts}:
-                wrong = table.shape.actions[action] != table(*row)
-                informed[row][v] += chance * (wrong - differs)
+    targets: list[str | Site] = [*world.visible]
+    for site in sites:
+        targets += [site, *site.inputs]
+    unknown = joint_among(View(hypothesis, targets, unknown_programs=True), actual)
+    width = 1 + len(table.shape.inputs)
+    for values, chance in unknown.items():
+        v = values[:seen]
+        blind[v] += chance * differs
+        calls = {(values[i + 1 : i + width], values[i]) for i in range(seen, len(values), width)}
+        for row, action in calls:
+            informed[row][v] += chance * ((table.shape.actions[action] != table(*row)) - differs)
     overlap = {v: min(actual[v], count * blind[v]) for v in actual}
     total = sum(overlap.values(), ZERO)
     return {

@@ -1,5 +1,7 @@
 """A scenario: all that the protocol needs, and what a world file holds."""
 
+from typing import Any
+
 from attrs import evolve, field, frozen
 
 from refutable.spec.errors import InputError
@@ -48,7 +50,7 @@ class Scenario:
 
     def using(self, *definitions: Definition) -> "Scenario":
         """This scenario, with each definition in place of the one of its kind."""
-        changes = {}
+        changes: dict[str, Any] = {}
         for definition in definitions:
             slots = [slot for slot, kind in SLOTS.items() if isinstance(definition, kind)]
             if not slots:

@@ -95,6 +95,11 @@ class Variable:
         """How many states it has."""
         return len(self.states)
 
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        """The number of each state, by its label."""
+        return {label: number for number, label in enumerate(self.states)}
+
 
 def noise(name: str, chances: int | Sequence[Number] = 2, *, time: int | None = None) -> Variable:
     """A random variable with these probabilities, or uniform on this many states."""

@@ -85,12 +85,7 @@ def _leaves(entry: Entry, inputs: Sequence[Variable]) -> list[Entry]:
     rows = prod(variable.size for variable in inputs)
     if isinstance(entry.value, Mapping) and inputs:
         first, *rest = inputs
-        given: dict[int, Entry] = {}
-        for key, branch in entry.table().items():
-            with entry.blamed():
-                index = state(key, first)
-            if given.setdefault(index, branch) is not branch:
-                entry.fail(f"the row for {first.name}={first.states[index]} is given twice")
+        given = by_state(entry, first)
         for index, label in enumerate(first.states):
             if index not in given:
                 entry.fail(f"the row for {first.name}={label} is missing")
@@ -111,6 +106,17 @@ def _leaves(entry: Entry, inputs: Sequence[Variable]) -> list[Entry]:
     return items
 
 
+def by_state(entry: Entry, variable: Variable) -> dict[int, Entry]:
+    """A table whose keys are states of the variable."""
+    given: dict[int, Entry] = {}
+    for key, branch in entry.table().items():
+        with entry.blamed():
+            index = state(key, variable)
+        if given.setdefault(index, branch) is not branch:
+            entry.fail(f"the row for {variable.name}={variable.states[index]} is given twice")
+    return given
+
+
 def is_numbered(variable: Variable) -> bool:
     """Whether the variable's states are just 0, 1 and so on."""
     return all(label == str(index) for index, label in enumerate(variable.states))
@@ -121,11 +127,12 @@ def state(value: object, variable: Variable) -> int:
     if isinstance(value, Mapping | list):
         raise InputError(f"expected one state of {variable.name}, found a table or a list")
     if isinstance(value, str):
+        if value in variable.index:
+            return variable.index[value]
         if variable.size == 2 and is_numbered(variable):
             value = {"false": "0", "true": "1"}.get(value.strip().lower(), value)
-        if not value.isdecimal() or value in variable.states:
-            labels = dict.fromkeys(variable.states)
-            return variable.states.index(resolve(value, labels, f"state of {variable.name}"))
+        if not value.isdecimal():
+            return variable.index[resolve(value, variable.index, f"state of {variable.name}")]
     number = exact(int(value) if isinstance(value, bool) else value)
     if number.denominator != 1 or not 0 <= number < variable.size:
         raise InputError(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from refutable.files.document import Entry
-from refutable.files.predca.functions import Tabulator, is_numbered, state
+from refutable.files.predca.functions import Tabulator, by_state, is_numbered, state
 from refutable.spec.errors import folded
 from refutable.spec.exact import ZERO
 from refutable.spec.predca.hypothesis import Hypothesis
@@ -39,7 +39,13 @@ def load_hypothesis(
     name: str, whole: Entry, layers: Sequence[Fields], tabulator: Tabulator
 ) -> Hypothesis:
     """A later layer replaces an earlier one's variables and programs, and its agents' keys."""
-    entries = {key: e for layer in layers for key, e in _table(layer, "variables").items()}
+    entries: dict[str, Entry] = {}
+    for layer in layers:
+        earlier = {folded(key): key for key in entries}
+        for key, entry in _table(layer, "variables").items():
+            if key not in entries and folded(key) in earlier:
+                entry.fail(f"to replace {earlier[folded(key)]!r}, spell it so; else rename this")
+            entries[key] = entry
     known = {key: _declared(key, entry) for key, entry in entries.items()}
     variables = [
         evolve(known[key], mechanism=_mechanism(entry, known[key], known, tabulator))
@@ -47,14 +53,16 @@ def load_hypothesis(
     ]
     agents: dict[str, dict[str, Entry]] = {}
     tables: dict[str, Entry] = {}
+    authors: dict[object, str] = {}
     for layer in layers:
         own = _table(layer, "programs")
         for key, entry in _table(layer, "agents").items():
             fields = entry.fields(_AGENT_KEYS, required=() if key in agents else ["outputs"])
             agents[key] = {**agents.get(key, {}), **fields}
-            program = _program(key, agents[key])
-            if "policy" in fields and own.setdefault(program, fields["policy"]) != fields["policy"]:
-                fields["policy"].fail(f"the program {program!r} has a table already")
+            if policy := fields.get("policy"):
+                if own.setdefault(program := _program(key, agents[key]), policy) is not policy:
+                    policy.fail(f"the program {program!r} has a table already")
+                authors[policy.keys] = key
         tables |= own
     top = {key: entry for layer in layers for key, entry in layer.items()}
     with whole.blamed():
@@ -64,7 +72,13 @@ def load_hypothesis(
             visible=names(top["visible"], known) if "visible" in top else known,
             ai=top["ai"].choice(agents, "agent") if "ai" in top else None,
         )
-        programs = {key: _policy(key, entry, world, tabulator) for key, entry in tables.items()}
+        programs = {}
+        for key, entry in tables.items():
+            author = authors.get(entry.keys)  # an agent's policy is written in its own names
+            site = first_site(world, key) if author is None else world.agent(author).site
+            programs[key] = (
+                load_policy(entry, world, site, tabulator) if site else _uncalled(key, entry, world)
+            )
         return Hypothesis(world, programs, name)
 
 
@@ -102,6 +116,13 @@ def _name(fields: Fields, key: str, known: Known) -> str | None:
     return fields[key].choice(known, "variable") if key in fields else None
 
 
+def _gate(fields: Fields, key: str, known: Known) -> str | None:
+    name = _name(fields, key, known)
+    if name is not None and folded(first := known[name].states[0]) in ("yes", "true", "on"):
+        fields[key].fail(f"the first state of {name} means absent, so it should not be {first!r}")
+    return name
+
+
 def _declared(name: str, entry: Entry) -> Variable:
     """A variable, without its mechanism yet. Its noise can stand in for its list of states."""
     fields = entry.fields(_VARIABLE_KEYS)
@@ -116,6 +137,8 @@ def _declared(name: str, entry: Entry) -> Variable:
         states = list(chances.table())
         if all(label.isdecimal() for label in states):
             states.sort(key=int)
+        elif sorted(map(folded, states)) == ["false", "true"]:
+            states = 2
     time = fields["time"].integer() if "time" in fields else None
     with entry.blamed():
         variable = Variable(name, states=states, time=time)
@@ -138,7 +161,7 @@ def _mechanism(
         inputs = [known[name] for name in parents]
         return Table(parents, tabulator.states(fields["function"], inputs, variable))
     if kinds == ["call"]:
-        return Call(fields["call"].text(), parents, _name(fields, "gate", known))
+        return Call(fields["call"].text(), parents, _gate(fields, "gate", known))
     if parents:
         fields["parents"].fail("parents go with a function or a call")
     return _noise(fields["noise"], variable) if kinds else None
@@ -149,8 +172,8 @@ def _noise(entry: Entry, variable: Variable) -> Mechanism | None:
         if isinstance(entry.value, list):
             return Noise([item.number() for item in entry.items()])
         if isinstance(entry.value, Mapping):
-            given = entry.fields(variable.states, what="state")
-            return Noise([given[s].number() if s in given else ZERO for s in variable.states])
+            given = by_state(entry, variable)
+            return Noise([given[i].number() if i in given else ZERO for i in range(variable.size)])
         if folded(str(entry.value)) != "uniform":
             entry.fail('expected "uniform", or a probability for each state')
         return noise(variable.name, variable.size).mechanism
@@ -183,7 +206,7 @@ def _agent(name: str, fields: Fields, known: Known) -> Agent:
         name,
         inputs=inputs,
         outputs=outputs,
-        exists=_name(fields, "exists", known),
+        exists=_gate(fields, "exists", known),
         program=_program(name, fields),
         observed=[*map(sighting, fields["observed"].items())] if "observed" in fields else None,
         attacker="attacker" in fields and fields["attacker"].flag(),
@@ -197,9 +220,7 @@ def first_site(world: World, program: str) -> Site | None:
     return next((site for site in sites if site and site.program == program), None)
 
 
-def _policy(program: str, entry: Entry, world: World, tabulator: Tabulator) -> Policy:
-    if site := first_site(world, program):
-        return load_policy(entry, world, site, tabulator)
+def _uncalled(program: str, entry: Entry, world: World) -> Policy:
     for called in world.shapes:
         if folded(called) == folded(program):
             entry.fail(f"nothing calls this program; did you mean {called!r}?")

@@ -1,6 +1,7 @@
 """Reading a world file."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from refutable.spec.predca.policy import position
 from refutable.spec.predca.priors import POLICY_PRIORS
 from refutable.spec.predca.scenario import Scenario
 from refutable.spec.predca.settings import Settings
-from refutable.spec.predca.utility import Utility, utility
+from refutable.spec.predca.utility import Utility, support, utility
 from refutable.spec.predca.world import Variable, distribution
 
 FAMILIES = ("world", "lineage", "belief")
@@ -59,7 +60,7 @@ def load_scenario(entry: Entry) -> Scenario:
     if "belief" not in top and len(hypotheses) > 1:
         entry.fail("several hypotheses need a [belief], with credence or distributions")
     belief = _belief(top["belief"], hypotheses) if "belief" in top else Belief(hypotheses)
-    settings = _settings(top, hypotheses[0], tabulator)
+    settings = _settings(top, hypotheses, tabulator)
     with entry.blamed():
         return Scenario(belief, settings, top["description"].text() if "description" in top else "")
 
@@ -93,9 +94,11 @@ def _range(entry: Entry) -> tuple[Rational, Rational]:
     return ends[0].number(), ends[1].number()
 
 
-def _settings(top: Mapping[str, Entry], first: Hypothesis, tabulator: Tabulator) -> Settings:
+def _settings(
+    top: Mapping[str, Entry], hypotheses: Sequence[Hypothesis], tabulator: Tabulator
+) -> Settings:
     """Names and states are looked up in the first hypothesis."""
-    world = first.world
+    first, world = hypotheses[0], hypotheses[0].world
     known = {variable.name: variable for variable in world.variables}
 
     def reference(entry: Entry) -> object:
@@ -123,6 +126,9 @@ def _settings(top: Mapping[str, Entry], first: Hypothesis, tabulator: Tabulator)
         return settings
     with top["utilities"].blamed():
         terms = [_term(*item, known, tabulator) for item in top["utilities"].table().items()]
+        for name, other in product(support(*(u for u, _ in terms)), hypotheses):
+            if other.world.variable(name).states != known[name].states:
+                top["utilities"].fail(f"{name!r} has other states under {other.name!r}")
         return evolve(settings, utility_prior=listed_utilities(terms))
 
 

@@ -98,7 +98,7 @@ def _given(document: Document) -> Document:
 
 def _hypothesis(hypothesis: Hypothesis) -> Document:
     world = hypothesis.world
-    programs = {}
+    programs: Document = {}
     for name, table in hypothesis.programs.items():
         if site := first_site(world, name):
             programs[name] = dump_policy(world, site, table)
