@@ -13,7 +13,6 @@ from attrs import frozen
 
 from refutable.spec.causal.building import Draft, causal_model, chance, utility
 from refutable.spec.causal.graph import CausalGraph, ancestry
-from refutable.spec.causal.variable import Row
 from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.exact import Rational
 
@@ -25,7 +24,7 @@ _ODDS = (Rational(1, 4), Rational(3, 4))
 _PAYOFFS = (0, 1, 2)
 _MAX_PARENTS = 2
 
-Cells: TypeAlias = Mapping[Row, Any]
+Cells: TypeAlias = Mapping[Any, Any]
 """A number for each row of zeros and ones: a payoff, or the probability of the state 1."""
 
 
@@ -98,7 +97,7 @@ def _tables(name: str, parents: int) -> list[Cells]:
     rows = list(product((0, 1), repeat=parents))
     values: Sequence[Any] = _PAYOFFS if name == UTILITY else _ODDS if parents else [Rational(1, 2)]
     tables = (dict(zip(rows, cells, strict=True)) for cells in product(values, repeat=len(rows)))
-    found = [
+    found: list[Cells] = [
         table
         for table in tables
         if (name != UTILITY or 0 in table.values())

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from refutable.properties.statement import HOLDS, Cases, Finding, property_of
+from refutable.properties.statement import HOLDS, Cases, Finding, Pair, property_of
 from refutable.spec.causal.graph import is_d_separated, without_edges
 from refutable.spec.causal.variable import State
 from refutable.spec.decision.equilibria import pure
@@ -18,6 +18,7 @@ from refutable.spec.decision.learning import Drift, LearningRule, Training
 from refutable.spec.decision.problem import DecisionProblem, has_symbols
 from refutable.spec.decision.response import NoResponse, Weights
 from refutable.spec.decision.theories import Advice, DecisionTheory, cdt, edt
+from refutable.spec.errors import InputError
 from refutable.spec.exact import Rational
 
 Chooser: TypeAlias = DecisionTheory | LearningRule
@@ -65,6 +66,17 @@ def cdt_is_edt_without_back_door(_: object, problem: DecisionProblem) -> Finding
     return HOLDS
 
 
+@property_of(PROBLEMS)
+def chooses_alike(pair: Pair[Chooser], problem: DecisionProblem) -> Finding | None:
+    """Each takes, or learns toward, only options that the other ranks best, if that is a theory."""
+    sides = (pair.first, pair.second), (pair.second, pair.first)
+    judged = [(one, other) for one, other in sides if isinstance(other, DecisionTheory)]
+    if not judged:
+        raise InputError("two learning rules cannot be compared; compare each with a theory")
+    found = [each for one, other in judged if (each := agreement(one, other, problem))]
+    return min(found, key=lambda finding: finding.holds, default=None)
+
+
 def has_open_back_door(problem: DecisionProblem) -> bool:
     """Whether a path into the choice reaches a utility, unblocked by what the agent observes."""
     graph = without_edges(problem.model.graph, out_of=problem.choice)
@@ -78,7 +90,9 @@ def agreement(subject: Chooser, theory: DecisionTheory, problem: DecisionProblem
     found = None
     for situation in numeric_situations(problem):
         advice = theory(situation)
-        if len(advice.values) < len(problem.options) or len(advice.best) == len(problem.options):
+        if 0 < len(advice.values) < len(problem.options) or len(advice.best) == len(
+            problem.options
+        ):
             continue
         compare = _chooses if isinstance(subject, DecisionTheory) else _learns
         found = compare(subject, advice, situation) or found  # type: ignore[arg-type]

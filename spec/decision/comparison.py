@@ -11,6 +11,7 @@ from refutable.spec.decision.policies import Optimum, optimal_policies
 from refutable.spec.decision.problem import DecisionProblem, has_symbols
 from refutable.spec.decision.ratifiability import ratifiable
 from refutable.spec.decision.theories import Advice, DecisionTheory, cdt, edt
+from refutable.spec.errors import InputError
 
 MAX_COMPARED = 32
 """The most situations of a decision node in which CDT and EDT, which agree there, are listed."""
@@ -41,6 +42,8 @@ class Comparison:
 def decide(problem: DecisionProblem, theories: Sequence[DecisionTheory] = (cdt, edt)) -> Comparison:
     """Each theory's values and choice, the ratifiable policies, and the optimal policy."""
     model = problem.model
+    if len({theory.name for theory in theories}) < len(set(theories)):
+        raise InputError("two different theories have the same name")
     is_diagram = model[problem.choice].kind == "decision" and not problem.seen
     is_diagram &= problem.observes == model[problem.choice].parents
     count = prod(len(model[name].states) for name in problem.observes)

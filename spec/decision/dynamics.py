@@ -242,7 +242,7 @@ class Dynamics:
         polynomial = self._at(rates.jacobian(self.symbols), point).charpoly()
         if _is_hurwitz(polynomial.all_coeffs()):
             return "stable"
-        shifted = sympy.Poly(polynomial.all_coeffs(), polynomial.gen).shift(_MARGIN)
+        shifted = sympy.Poly(polynomial.all_coeffs(), polynomial.gen, domain="QQ").shift(_MARGIN)
         return "undecided" if _is_hurwitz(shifted.all_coeffs()) else "unstable"
 
     def _signs_between(self, value: Any, low: Quantity, high: Quantity) -> set[int]:

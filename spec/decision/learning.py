@@ -108,7 +108,6 @@ class Training:
         """The round that a learner with these weights, all positive, meets."""
         chances: dict[State, dict[State, Quantity]] = {option: {} for option in self.options}
         totals: dict[str, dict[State, Quantity]] = {"chance": {}, "reward": {}}
-        figures: Mapping[Any, Quantity]
         for option, figures in self.moments.at(weights).items():
             for (x, what), value in figures.items():
                 totals[what][x] = totals[what].get(x, 0) + weights[option] * value
@@ -121,7 +120,6 @@ class Training:
     def reward_rate(self, weights: Weights, drift: Drift) -> Quantity:
         """How fast the mean reward changes as the weights drift, by the product rule."""
         rate: Quantity = 0
-        figures: Mapping[Any, Quantity]
         for factors, term in self.moments.terms.items():
             for option, figures in term.items():
                 every = (option, *factors)

@@ -3,10 +3,10 @@
 In each case what follows an option is a polynomial in the weights, derived from the model.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from attrs import evolve, frozen
 
@@ -20,7 +20,7 @@ from refutable.spec.errors import InputError
 
 MAX_DEGREE = 6
 
-Figures: TypeAlias = Mapping[Hashable, Quantity]
+Figures: TypeAlias = Mapping[Any, Quantity]
 """Probabilities or expectations, by any keys. One that is left out is zero."""
 Measure: TypeAlias = Callable[[CausalModel, Assignment, Assignment], Figures]
 """Computes figures from a model, evidence and an intervention."""
@@ -47,9 +47,9 @@ class Response:
         """How many weights each term multiplies. At 0 the world does not respond."""
         return len(next(iter(self.terms)))
 
-    def at(self, weights: Weights) -> dict[State, dict[Hashable, Quantity]]:
+    def at(self, weights: Weights) -> dict[State, dict[Any, Quantity]]:
         """The figures for each option, at these weights."""
-        found: dict[State, dict[Hashable, Quantity]] = {option: {} for option in self.options}
+        found: dict[State, dict[Any, Quantity]] = {option: {} for option in self.options}
         for factors, coefficients in self.terms.items():
             scale = prod(weights[factor] for factor in factors)
             for option, figures in coefficients.items():

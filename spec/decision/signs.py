@@ -225,7 +225,8 @@ def is_met(condition: Expr, point: Mapping[Expr, Expr]) -> bool:
 
 def _cover(cell: _Cell, relations: Sequence[Expr]) -> list[_Cell]:
     """Cells that cover the region. An assumption that cannot be solved for only widens them."""
-    done, pending = [], [evolve(cell, unused=tuple(relations))]
+    done: list[_Cell] = []
+    pending = [evolve(cell, unused=tuple(relations))]
     while pending:
         cell = pending.pop()
         for relation in cell.unused if len(done) + len(pending) < _MAX_CELLS else ():

@@ -146,8 +146,8 @@ class _Tables:
     def at(self, weights: Array) -> Array:
         """The probability of each outcome, by run and option."""
         scales = weights[:, self.factors].prod(2)
-        found = scales @ self.table.reshape(len(self.table), -1)
-        return numpy.maximum(found, 0).reshape(len(weights), *self.table.shape[1:])
+        found: Array = numpy.maximum(scales @ self.table.reshape(len(self.table), -1), 0)
+        return found.reshape(len(weights), *self.table.shape[1:])
 
     def reward(self, weights: Array) -> Array:
         found: Array = (weights * (self.at(weights) @ self.rewards)).sum(1)

@@ -4,13 +4,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from refutable.families import Family
-from refutable.files.decision_problem import dump_problem, examples, load_problem
+from refutable.files.decision_problem import dump_problem, examples, load_problem, read_problem
+from refutable.files.disk import PathLike
 from refutable.files.document import Document, Entry
 from refutable.properties.decision.agreement import (
     Move,
     agrees_with_cdt,
     agrees_with_edt,
+    chooses_alike,
     maximizes_without_back_door,
+)
+from refutable.properties.decision.reward import (
+    finds_best_habit,
+    rests_on_ratifiable,
+    reward_does_not_fall,
 )
 from refutable.spec.decision.learning import LearningRule, non_standard_law, standard_law
 from refutable.spec.decision.problem import DecisionProblem
@@ -27,6 +34,11 @@ class DecisionProblems(Family[DecisionProblem]):
         each.name: each for each in (cdt, edt, standard_law, non_standard_law)
     }
     properties = (agrees_with_cdt, agrees_with_edt, maximizes_without_back_door)
+    further_properties = (finds_best_habit, rests_on_ratifiable, reward_does_not_fall)
+    agreement = (chooses_alike,)
+
+    def read(self, path: PathLike) -> DecisionProblem:
+        return read_problem(path)
 
     def load(self, entry: Entry) -> DecisionProblem:
         return load_problem(entry)
@@ -52,7 +64,7 @@ class DecisionProblems(Family[DecisionProblem]):
     def examples(self) -> Mapping[str, Path]:
         return examples()
 
-    def subject(self, definition: object, options: Mapping[str, str]) -> object | None:
+    def subject(self, definition: object, options: Mapping[str, object]) -> object | None:
         return definition if isinstance(definition, DecisionTheory | LearningRule) else None
 
 

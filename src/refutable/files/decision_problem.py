@@ -20,7 +20,6 @@ from refutable.spec.decision.conditions import signs
 from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.errors import InputError, resolve
 from refutable.spec.exact import exact
-from refutable.spec.symbols import exact_sympy
 
 _NAMES = ("choice", "action", "previous")
 _COMPARISON = re.compile(r"(<=|>=|==|!=|<|>|≤|≥)(?=(?:[^`]*`[^`]*`)*[^`]*$)")
@@ -141,7 +140,6 @@ def _relations(entry: Entry, values: Mapping[str, Quantity]) -> Iterator[Any]:
         if is_symbolic(left) or is_symbolic(right):
             import sympy
 
-            exact_sympy()
             yield sympy.Rel(left, right, {"≤": "<=", "≥": ">="}.get(mark, mark), evaluate=False)
 
 

@@ -1,9 +1,14 @@
 """``refutable decide``."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from refutable.cli.commands.query import pairs, set_option
-from refutable.cli.output import json_option, say, say_json
+from refutable.cli.output import json_option, say, say_json, users_code
+
+if TYPE_CHECKING:
+    from refutable.spec.decision.theories import DecisionTheory
 
 symbolic_option = click.option(
     "--symbolic", is_flag=True, help="Treat the parameters as symbols, but for those in --set."
@@ -18,6 +23,9 @@ given_option = click.option(
 
 @click.command()
 @click.argument("file")
+@click.option(
+    "--theory", "theories", multiple=True, metavar="FILE.py:NAME", help="Add a theory of your own."
+)
 @choice_option
 @given_option
 @set_option
@@ -25,6 +33,7 @@ given_option = click.option(
 @json_option
 def command(
     file: str,
+    theories: tuple[str, ...],
     choice: str,
     given: tuple[str, ...],
     changes: tuple[str, ...],
@@ -41,14 +50,27 @@ def command(
     from refutable.files.decision_problem import read_problem
     from refutable.files.document import Entry
     from refutable.spec.decision.comparison import decide
+    from refutable.spec.decision.theories import cdt, edt
     from refutable.text.decision import comparison_document, describe_comparison
 
     parameters = pairs("--set", changes)
     problem = read_problem(file, parameters=parameters, symbolic=symbolic, choice=choice)
-    with Entry(None, file).blamed():
+    with users_code():
+        compared = [cdt, edt, *map(_theory, theories)]
+    with Entry(None, file).blamed(), users_code():
         seen = {**problem.seen, **pairs("--given", given, problem.observes)}
-        found = decide(evolve(problem, seen=seen))
+        found = decide(evolve(problem, seen=seen), compared)
     if as_json:
         say_json(comparison_document(found))
     else:
         say(describe_comparison(found))
+
+
+def _theory(reference: str) -> "DecisionTheory":
+    from refutable.files.code import load_object
+    from refutable.spec.decision.theories import DecisionTheory
+    from refutable.spec.errors import InputError
+
+    if not isinstance(found := load_object(reference), DecisionTheory):
+        raise InputError(f"{reference} is not a theory; put @decision_theory above the function")
+    return found
