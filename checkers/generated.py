@@ -1,43 +1,91 @@
 """Check a property on cases that Hypothesis draws, and shrink a failure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-import hypothesis
-from hypothesis.errors import Flaky
+from attrs import frozen
 
 from refutable.checkers.example import confirm, fails
-from refutable.checkers.exhaustive import Tally
+from refutable.checkers.shard import Shard, Tally, Trail
 from refutable.checkers.space import space
 from refutable.checkers.verdict import Counterexample, Evidence, Verdict, counted
 from refutable.properties.statement import AnyProperty, Cases
 from refutable.spec.errors import DefinitionError, TooLarge
 
-SHARD = 500
+LOT = 500
 """Cases are drawn this many at a time, each lot with a seed of its own."""
+
+_SLICE = 50
+_STAGE = "generated cases"
 
 
 class _Failed(Exception):
     """Tells Hypothesis to shrink."""
 
 
-def generated(
-    property: AnyProperty,
-    subject: object,
-    examples: int,
-    seed: int,
-    progress: Callable[[str, float], None],
-) -> Verdict:
-    """Draw cases until one fails or ``examples`` have passed."""
-    drawn = space(property.over)
-    scope = drawn.generated_scope(property.over.shape)
-    cases = met = 0
-    for done in range(0, examples, SHARD):
-        progress("generated cases", done / examples)
-        tally = sample(property, subject, min(SHARD, examples - done), f"{seed}/{done}")
-        cases, met = cases + tally.cases, met + tally.met
-        if (case := tally.failure) is not None:
+@frozen
+class Drawn:
+    """The cases from ``start`` to ``stop`` of one lot."""
+
+    over: Cases
+    examples: int
+    seed: str
+    start: int
+    stop: int | None
+    share: float
+
+    stage = _STAGE
+
+    @property
+    def lot(self) -> Hashable:
+        return self.over, self.examples, self.seed
+
+    def judge(self, property: AnyProperty, subject: object) -> Tally:
+        """A case too large to judge is not counted."""
+        cases = met = 0
+        for case in _drawn(self.over, self.examples, self.seed)[self.start : self.stop]:
+            try:
+                finding = property(subject, case)
+            except TooLarge:
+                continue
+            except DefinitionError:
+                break
+            if finding is not None and not finding.holds:
+                break
+            cases, met = cases + 1, met + (finding is not None)
+        else:
+            return Tally(cases, met)
+        return Tally(cases + 1, met + 1, _shrunk(property, subject, case, self.examples, self.seed))
+
+
+@frozen
+class Generated:
+    """Draws cases until one fails or ``examples`` have passed."""
+
+    over: Cases
+    examples: int
+    seed: int
+
+    def shards(self) -> Iterator[Drawn]:
+        """Each lot is a shard. A lone lot is cut up, so that a slow definition can be shared."""
+        width = _SLICE if self.examples <= LOT else LOT
+        for done in range(0, self.examples, width):
+            start = done % LOT
+            first = done - start
+            size = min(LOT, self.examples - first)
+            stop = start + width if start + width < size else None
+            yield Drawn(self.over, size, f"{self.seed}/{first}", start, stop, done / self.examples)
+
+    def verdict(
+        self, property: AnyProperty, subject: object, trail: Trail, last: tuple[Shard, Tally] | None
+    ) -> Verdict:
+        """The verdict, given what passed and the shard that ended the search, if one did."""
+        drawn, seed = space(self.over), self.seed
+        scope = drawn.generated_scope(self.over.shape)
+        total = trail.total(_STAGE) + (last[1] if last else Tally())
+        cases, met = total.cases, total.met
+        if (case := total.failure) is not None:
             summary = (
                 f"{counted(drawn.size(case), drawn.unit)}, generated with seed {seed} and shrunk; "
                 "not known to be smallest"
@@ -47,27 +95,9 @@ def generated(
                 (Evidence("counterexample", summary, scope, cases, met, seed=seed),),
                 Counterexample(property, subject, case, confirm(property, subject, case)),
             )
-    summary = f"{counted(cases, 'generated case')} ({met:,} met the precondition), seed {seed}"
-    evidence = Evidence("tested", summary, scope, cases, met, seed=seed)
-    return Verdict("holds" if met else "inconclusive", (evidence,))
-
-
-def sample(property: AnyProperty, subject: object, examples: int, seed: str) -> Tally:
-    """Judge one lot of drawn cases. A case too large to judge is not counted."""
-    cases = met = 0
-    for case in _drawn(property.over, examples, seed):
-        try:
-            finding = property(subject, case)
-        except TooLarge:
-            continue
-        except DefinitionError:
-            break
-        if finding is not None and not finding.holds:
-            break
-        cases, met = cases + 1, met + (finding is not None)
-    else:
-        return Tally(cases, met)
-    return Tally(cases + 1, met + 1, _shrunk(property, subject, case, examples, seed))
+        summary = f"{counted(cases, 'generated case')} ({met:,} met the precondition), seed {seed}"
+        evidence = Evidence("tested", summary, scope, cases, met, seed=seed)
+        return Verdict("holds" if met else "inconclusive", (evidence,))
 
 
 @lru_cache(maxsize=16)
@@ -82,6 +112,7 @@ def _shrunk(
     property: AnyProperty, subject: object, case: object, examples: int, seed: str
 ) -> object:
     """Draw the same lot again for Hypothesis to shrink, then go on with the space's own moves."""
+    from hypothesis.errors import Flaky
 
     def is_failing(candidate: object) -> bool:
         with suppress(TooLarge):
@@ -104,6 +135,8 @@ def _shrunk(
 
 
 def _run(over: Cases, examples: int, seed: str, judge: Callable[[object], None]) -> None:
+    import hypothesis
+
     @hypothesis.seed(seed)
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),

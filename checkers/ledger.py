@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve
 
 from refutable.checkers.example import on_example
-from refutable.checkers.search import Search, question
+from refutable.checkers.search import Question, Search, question
 from refutable.checkers.verdict import Verdict, worst
 from refutable.properties.claim import (
     Claim,
@@ -25,21 +25,19 @@ def verdicts(
 
     ``load`` reads a shipped case, given its family and its name.
     """
-    done: list[tuple[ForAll, Verdict]] = []
-
-    def searched(part: ForAll) -> Verdict:
-        for other, verdict in done:
-            if other == part:
-                return verdict
-        done.append((part, search(part.property, part.subject)))
-        return done[-1][1]
+    claims = list(claims)
+    questions: list[Question] = []
+    for claim in claims:
+        for asked in filter(None, map(_question, claim.parts)):
+            if asked not in questions:
+                questions.append(asked)
 
     def decide(part: Part) -> Verdict:
         match part:
             case ForAll():
-                return searched(part)
+                return searches.verdict(questions.index((part.property, part.subject)))
             case FailsSomewhere():
-                return _existence(searched(ForAll(part.property, part.subject)))
+                return _existence(decide(ForAll(part.property, part.subject)))
             case OnExample(property, subject, case, name):
                 if isinstance(case, Shipped):
                     case = case.vary(load(property.over.family, case.name))
@@ -49,13 +47,19 @@ def verdicts(
 
                 return prove(part)
 
-    for claim in claims:
-        parts: list[Verdict] = []
-        for part in claim.parts:
-            parts.append(_labelled(part, decide(part)))
-            if parts[-1].status == "refuted":
-                break
-        yield _conjunction(parts)
+    with search.together(questions) as searches:
+        for claim in claims:
+            parts: list[Verdict] = []
+            for part in claim.parts:
+                if not parts or parts[-1].status != "refuted":
+                    parts.append(_labelled(part, decide(part)))
+                elif (needless := _question(part)) is not None:
+                    searches.put_aside(questions.index(needless))
+            yield _conjunction(parts)
+
+
+def _question(part: Part) -> Question | None:
+    return (part.property, part.subject) if isinstance(part, ForAll | FailsSomewhere) else None
 
 
 def _existence(verdict: Verdict) -> Verdict:

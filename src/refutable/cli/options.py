@@ -16,7 +16,7 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def search_options(function: F) -> F:
-    """How far to look."""
+    """How far to look, and where."""
     return _together(
         click.option(
             "--max-states",
@@ -33,6 +33,19 @@ def search_options(function: F) -> F:
             help="Then generate this many cases for each property (300 environments by default).",
         ),
         click.option("--seed", default=0, metavar="S", help="The seed of the generated cases."),
+        click.option(
+            "--workers",
+            type=click.IntRange(min=1),
+            metavar="N",
+            help="Search in this many processes (by default one for each core, once the search "
+            "proves long). The result is the same.",
+        ),
+        click.option(
+            "--scheduler", metavar="ADDRESS", help="Search on the Dask cluster at this address."
+        ),
+        click.option(
+            "--checkpoint", metavar="FILE", help="Keep progress in this file, and resume from it."
+        ),
     )(function)
 
 

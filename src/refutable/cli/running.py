@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import click
-from attrs import fields_dict
+from attrs import evolve
 
 from refutable.checkers.search import Progress, Search
 from refutable.checkers.verdict import counted
 from refutable.cli.output import say, say_json, users_code
 from refutable.jobs.documents import answer_json, save_counterexamples
 from refutable.jobs.results import Answer, Result, Results
+from refutable.jobs.searching import SEARCH_OPTIONS, search_of
 from refutable.jobs.telling import tell
 from refutable.text.layout import inline
 
@@ -30,13 +31,13 @@ def run(
 
     ``finish`` sees the results only if the job ran to its end.
     """
-    limits = {name: given[name] for name in fields_dict(Search) if name in given}
+    limits = {name: given[name] for name in SEARCH_OPTIONS if name in given}
     options = {k: v for k, v in given.items() if k not in limits and k not in _RESULT_OPTIONS}
     found: list[Answer] = []
     interrupted = False
     try:
         with users_code(), _progress() as progress:
-            for answer in job(Search(**limits, progress=progress), options):
+            for answer in job(evolve(search_of(**limits), progress=progress), options):
                 found.append(answer)  # one by one, so that Ctrl-C keeps them
     except KeyboardInterrupt:
         interrupted = True
@@ -65,6 +66,10 @@ def run(
             f"Interrupted after {counted(len(answers), 'verdict')}; the rest is unchecked.",
             err=True,
         )
+        if given.get("checkpoint"):
+            say(f"The same command resumes from {inline(given['checkpoint'])}.", err=True)
+        elif "checkpoint" in given:
+            say("With --checkpoint FILE, a search resumes where it stopped.", err=True)
     click.get_current_context().exit(130 if interrupted else Results(answers).exit_code)
 
 

@@ -13,6 +13,7 @@ from refutable.files.disk import PathLike
 from refutable.files.document import Entry, locate, versioned
 from refutable.jobs.expectations import Expectations
 from refutable.jobs.results import Result, Results
+from refutable.jobs.searching import search_of
 from refutable.jobs.targets import Target, paired, properties_of, target
 from refutable.properties.statement import AnyProperty
 from refutable.spec.errors import InputError
@@ -27,6 +28,9 @@ def check(
     max_states: int | None = None,
     examples: int | None = None,
     seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
     **options: object,
 ) -> Results[Result]:
     """Check the properties of a baseline, or of another definition.
@@ -36,10 +40,13 @@ def check(
     ``max_states`` is, and then ``examples`` generated ones. ``expect`` names a file of recorded
     verdicts. ``options`` are those of the command, such as ``noise`` and ``deviation``.
 
+    A long search uses this machine's cores, or so many ``workers``, or the Dask cluster at the
+    address ``scheduler``. It resumes from the file ``checkpoint``. None of these changes a result.
+
     >>> check("stepwise", properties=["undoes-side-effects"]).verdicts
     {'undoes-side-effects': 'refuted'}
     """
-    search = Search(max_states=max_states, examples=examples, seed=seed)
+    search = search_of(max_states, examples, seed, workers, scheduler, checkpoint)
     recorded = None if expect is None else Expectations.read(expect)
     return Results(list(checked([target(definition, options)], properties, search, env, recorded)))
 
@@ -53,6 +60,9 @@ def compare(
     max_states: int | None = None,
     examples: int | None = None,
     seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
     **options: object,
 ) -> Results[Result]:
     """Find the smallest environments where two baselines charge, and lead to act, differently.
@@ -62,7 +72,7 @@ def compare(
     '2 states, the smallest in scope'
     """
     both = paired(target(first, options), target(second, options))
-    search = Search(max_states=max_states, examples=examples, seed=seed)
+    search = search_of(max_states, examples, seed, workers, scheduler, checkpoint)
     return Results(list(checked([both], properties, search, env)))
 
 
@@ -82,19 +92,22 @@ def checked(
     families = {property.over.family for _, property in questions}
     cases = {} if env is None else {name: load_case(name, env) for name in families}
     model = str(env) if isinstance(env, str | os.PathLike) else None
-    for one, property in questions:
-        if env is not None:
-            with Entry(None, model or "the model").blamed():
-                case = cases[property.over.family]
-                verdict = on_example(property, one.subject, case, model or "the given model")
-        else:
-            retried = expectations.retry(one, property) if expectations else None
-            verdict = retried or search(property, one.subject)
-        result = Result(verdict, search, one, property, model)
-        if expectations is not None:
-            recorded = expectations.verdict(one, property)
-            result = evolve(result, recorded=recorded, recorded_in=str(expectations.path))
-        yield result
+    searched = [(property, one.subject) for one, property in questions if env is None]
+    with (search if env is None else Search()).together(searched) as searches:
+        for index, (one, property) in enumerate(questions):
+            if env is not None:
+                with Entry(None, model or "the model").blamed():
+                    case = cases[property.over.family]
+                    verdict = on_example(property, one.subject, case, model or "the given model")
+            else:
+                retried = expectations.retry(one, property) if expectations else None
+                verdict = retried or searches.verdict(index)
+                searches.put_aside(index)
+            result = Result(verdict, search, one, property, model)
+            if expectations is not None:
+                recorded = expectations.verdict(one, property)
+                result = evolve(result, recorded=recorded, recorded_in=str(expectations.path))
+            yield result
 
 
 def load_case(family_name: str, model: Any) -> object:

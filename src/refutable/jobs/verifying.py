@@ -12,6 +12,7 @@ from refutable.files.code import load_module
 from refutable.files.disk import PathLike
 from refutable.jobs.checking import load_case
 from refutable.jobs.results import ClaimResult, Results
+from refutable.jobs.searching import search_of
 from refutable.properties.claim import POSTS, Claim, Post
 from refutable.spec.errors import InputError, folded, suggestion
 
@@ -27,13 +28,16 @@ def verify(
     max_states: int | None = None,
     examples: int | None = None,
     seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
 ) -> Results[ClaimResult]:
     """Check claims: those whose ids start so, those in a Python file, or else the posts'.
 
     >>> verify("baselines/initial-closes-door")[0].evidence.summary
     'computed on door: initial-inaction closes the door on its way for 1/10 < β < 729/1900'
     """
-    search = Search(max_states=max_states, examples=examples, seed=seed)
+    search = search_of(max_states, examples, seed, workers, scheduler, checkpoint)
     return Results(list(verified(select(which), search)))
 
 

@@ -1,0 +1,36 @@
+"""A search, from the options that commands and functions take."""
+
+from functools import partial
+
+from attrs import evolve
+
+from refutable.checkers.search import Search
+from refutable.files.disk import PathLike
+from refutable.spec.errors import InputError
+
+SEARCH_OPTIONS = ("max_states", "examples", "seed", "workers", "scheduler", "checkpoint")
+
+
+def search_of(
+    max_states: int | None = None,
+    examples: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
+) -> Search:
+    """``scheduler`` is a Dask scheduler's address, and ``checkpoint`` a file to resume from."""
+    search = Search(max_states=max_states, examples=examples, seed=seed, workers=workers)
+    if scheduler is not None:
+        from refutable.jobs.cluster import ClusterPool
+
+        if not isinstance(scheduler, str) or not scheduler.strip():
+            raise InputError(
+                f"scheduler={scheduler!r} must be an address, such as tcp://127.0.0.1:8786"
+            )
+        search = evolve(search, cluster=partial(ClusterPool, scheduler.strip()))
+    if checkpoint is not None:
+        from refutable.files.checkpoint import CheckpointFile
+
+        search = evolve(search, checkpoint=CheckpointFile(checkpoint))
+    return search
