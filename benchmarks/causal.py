@@ -186,7 +186,7 @@ def serve(side: str, jobs: list[Job]) -> Iterator[Job | None]:
             continue
         times, answer = [], None
         for way in ways.values():
-            spent = []
+            spent: list[float] = []
             while len(spent) < 3 or (sum(spent) < 0.1 and len(spent) < 50):
                 start = time.process_time()
                 answer = way()

@@ -1,4 +1,4 @@
-"""Results of the causal literature, checked on our engine, and two converses that fail."""
+"""Results of the causal literature, checked on our engine, and two statements that fail."""
 
 from refutable.properties.causal import laws
 from refutable.properties.causal.soundness import sound

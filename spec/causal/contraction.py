@@ -63,7 +63,7 @@ def _product(factors: list[Factor], keep: str, large: bool) -> Array:
             found = scope, _product([found, factor], scope, large)
         factors = [found, factors[-1]]
     scopes, arrays = zip(*factors, strict=True)
-    names = "".join(set("".join(scopes)))
+    names = "".join(dict.fromkeys("".join(scopes)))
     formula = f"{','.join(scopes)}->{keep}".translate(
         str.maketrans(names, ascii_letters[: len(names)])
     )

@@ -85,7 +85,8 @@ class Variable:
     def function(self) -> Function | None:
         """The mechanism as a function of parents and noise, or ``None`` if that is left open.
 
-        A table settles it where its rows are all alike, as a root's are, or hold only 0 and 1.
+        A table settles it only if it holds nothing but 0 and 1, or has one row, as a root's does.
+        Equal rows do not: a parent added to a fair coin, modulo 2, gives them too.
         """
         mechanism = self.required_mechanism()
         if isinstance(mechanism, Function):
@@ -93,7 +94,7 @@ class Variable:
         rows = mechanism.rows
         if all(1 in weights and weights.count(0) == len(weights) - 1 for weights in rows.values()):
             return Function({row: (self.states[rows[row].index(1)],) for row in rows})
-        [weights, *others] = set(rows.values())
+        [weights, *others] = rows.values()
         if others:
             return None
         noise = dict(zip(self.states, weights, strict=True))

@@ -75,6 +75,9 @@ def read(tmp_path):
         BIF.replace(ROWS, "default 1e-1, .9; (yes) 0.70, 0.30"),
         BIF.replace("}; }", '}; property "at = {1; 2}"; property url = x(1, 2); }'),
         BIF.replace("{ }", '{\n property made by "us"\n}'),
+        BIF.replace(
+            ROWS, 'property no end\n (no) 0.1, 0.9; property a 5" disk;\n default 0.7 0.3;'
+        ),
         BIF.replace("0.2, 0.8", "0.199, 0.796"),
         XML,
         "\n" + XML.lower(),

@@ -79,8 +79,8 @@ def test_counterfactuals_and_noise_agree_with_enumeration(model, data):
     assert outcomes(model, names, do=done) == possible(c.joint(model, names, do=done))
 
 
-def test_a_table_does_not_settle_a_counterfactual():
-    table = {0: {0: 0.9, 1: 0.1}, 1: {0: 0.2, 1: 0.8}}
+def test_a_table_does_not_settle_a_counterfactual_even_with_equal_rows():
+    table = {0: {0: 0.2, 1: 0.8}, 1: {0: 0.2, 1: 0.8}}
     model = c.causal_model(c.chance("A", COIN), c.chance("B", table, parents="A"))
     assert c.counterfactual(model, "B", given={"A": 0}, do={"A": 1})[1] == exact("4/5")
     with pytest.raises(InputError, match="'B' has only a table"):

@@ -11,20 +11,19 @@ from refutable.spec.causal.variable import Variable
 from refutable.spec.errors import InputError
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?:.*?\*/|.*)", re.DOTALL)
+_COMMENT = re.compile(rf"({_STRING}?)|//[^\n]*|/\*(?:.*?\*/|.*)", re.DOTALL)
 _TEXT = rf'(?:[^"{{}};]++|{_STRING})*+'
 _WORD = re.compile(r"\s*([A-Za-z]+\b|\S|\Z)")
 _HEAD = re.compile(rf"({_TEXT})\{{")
 _STATEMENT = re.compile(rf"({_TEXT})(?:;|(?=\}}))")
-_PROPERTY = re.compile(rf"(?:[^\";\n{{}}]++|{_STRING}|\{{[^{{}}\n]*+\}}|\n|\")*+(?:;|(?=\}}))")
-_TYPE = re.compile(
-    rf"\s*discrete\s*(?:\[\s*(\d{{1,9}})\s*\])?\s*\{{({_TEXT})\}}\s*;?", re.IGNORECASE
+_NEXT_STATEMENT = r"\n[ \t]*+(?:\(|(?i:table|default|type|property)\b)"
+_PROPERTY = re.compile(  # some tools leave its semicolon out
+    rf'(?:[^";\n{{}}]++|{_STRING}|"[^;\n]*+|\{{[^{{}}\n]*+\}}|(?!{_NEXT_STATEMENT})\n)*+(?=[;}}\n])'
 )
+_TYPE = re.compile(rf"\s*+(?i:discrete)\s*+(?:\[\s*+(\d{{1,9}})\s*+\])?\s*+\{{({_TEXT})\}}")
 _FAMILY = re.compile(rf'\(((?:[^"|]++|{_STRING})*+)(?:\|(.*))?', re.DOTALL)
-_PARTS = {
-    comma: re.compile(rf'{_STRING}|[^{stop}"\s][^{stop}]*')
-    for comma, stop in enumerate((r"\s", ","))
-}
+_BY_COMMA = re.compile(rf'{_STRING}|[^,"\s][^,]*')
+_BY_SPACE = re.compile(rf'{_STRING}|[^"\s]\S*')
 _PLAIN = re.compile(r"[\w.+-]+")
 
 
@@ -76,11 +75,11 @@ def _unquoted(text: str) -> str:
     return re.sub(r'\\([nr"\\])', lambda m: {"n": "\n", "r": "\r"}.get(m[1], m[1]), text[1:-1])
 
 
-def _listed(text: str, count: int | None = None) -> list[str]:
+def _listed(text: str, count: int | None) -> list[str]:
     """Names parted by commas, or by spaces where that is how the count comes out."""
-    names = _PARTS[True].findall(text)
+    names = _BY_COMMA.findall(text)
     if len(names) == 1 and count != 1:
-        names = _PARTS[False].findall(text)
+        names = _BY_SPACE.findall(text)
     return [_unquoted(name) if '"' in name else name.strip() for name in names]
 
 
@@ -103,7 +102,7 @@ class _Parser:
                 if word == ";":
                     continue
                 self.fail(f"expected network, variable or probability, found {word!r}")
-            head = self.take(_HEAD, "{")[1]
+            head = self.take(_HEAD, "an opening brace")[1]
             if word == "network":
                 name = _unquoted(head)
                 self.block(lambda word: self.fail(f"expected property or }}, found {word!r}"))
@@ -139,7 +138,7 @@ class _Parser:
         def statement(word: str) -> None:
             if word not in ("(", "table", "default"):
                 self.fail(f"expected a row, table, default or }}, found {word!r}")
-            body = self.take(_STATEMENT, ";")[1]
+            body = self.take(_STATEMENT, "a semicolon")[1]
             if word == "(":
                 labels, _, numbers = body.rpartition(")")
                 table.rows.append((self.line, _listed(labels, len(family) - 1), _numbers(numbers)))
@@ -162,7 +161,7 @@ class _Parser:
             if not word:
                 self.fail("the file ends inside a block; is it cut short?")
             if word == "property":
-                self.take(_PROPERTY, ";")
+                self.take(_PROPERTY, "a semicolon")
             elif word != ";":
                 statement(word)
 

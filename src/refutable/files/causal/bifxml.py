@@ -24,7 +24,7 @@ _KINDS: dict[str, Kind] = {
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def parse_bifxml(source: str | bytes) -> CausalModel:
+def parse_bifxml(source: str) -> CausalModel:
     """The network or influence diagram in a BIFXML text. Defining entities is refused."""
     root, lines = _tree(source)
     if len(networks := list(root.iter("NETWORK"))) != 1:
@@ -87,7 +87,7 @@ def _add(parent: Element, tag: str, value: object) -> None:
     SubElement(parent, tag).text = text
 
 
-def _tree(source: str | bytes) -> tuple[Element, dict[Element, int]]:
+def _tree(source: str) -> tuple[Element, dict[Element, int]]:
     """The document with its tags in upper case and out of any namespace, and the line of each."""
     lines: dict[Element, int] = {}
 
