@@ -27,7 +27,7 @@ class Dispatcher(threading.Thread):
         changed: threading.Condition,
     ) -> None:
         super().__init__(name="refutable-dispatcher", daemon=True)
-        self.has_workers = False
+        self.has_started = False
         self._pool, self._most = pool, most or MAX_WORKERS
         self._jobs, self._wanted, self._changed = jobs, wanted, changed
         self._running: dict[Future[bytes], tuple[Hashable, Job, Task]] = {}
@@ -72,7 +72,7 @@ class Dispatcher(threading.Thread):
         ready = self._pool.ready(min(self._most, 2 * len(self._running) + 4))
         busy = {worker for worker, _, _ in self._running.values()}
         idle = [worker for worker in ready if worker not in busy]
-        self.has_workers = bool(ready)
+        self.has_started |= bool(ready)
         for worker in idle[: self._most - len(self._running)]:
             with self._changed:
                 if (found := next(self._choices(worker), None)) is None:

@@ -6,15 +6,17 @@ Pickles will not do: they vary with the order of sets, and with which equal obje
 
 import copyreg
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from types import (
     CodeType,
+    EllipsisType,
     FunctionType,
     GetSetDescriptorType,
     MappingProxyType,
     MemberDescriptorType,
     ModuleType,
+    NoneType,
 )
 from typing import Any
 
@@ -34,37 +36,50 @@ _BOOKKEEPING = ("__module__", "__file__", "__name__", "__package__", "__firstlin
 _BOOKKEEPING_OF_CLASSES = ("_abc_impl", "__slotnames__", "__dataclass_fields__", "__attrs_attrs__")
 
 
-def fingerprint(thing: object) -> str:
+@attrs.frozen
+class _Installed:
+    """Stands for the contents of an installed module's package."""
+
+    module: str
+
+
+def fingerprint(thing: object, installed: Callable[[str], str] = str) -> str:
     """The digest. It raises if some part, such as an open file, cannot be described.
+
+    ``installed`` gives the digest of an installed package, by its name.
 
     >>> fingerprint(lambda x: x + 1) == fingerprint(lambda x: x + 1) != fingerprint(lambda x: x + 2)
     True
     """
-    return _digest(thing, {})
 
+    def digest_of(top: object, sets: tuple[int, ...]) -> str:
+        digest = hashlib.sha256()
+        pending: list[Any] = [top]
+        seen: dict[int, tuple[int, object]] = {}  # it keeps each alive, so that no id is reused
+        while pending:
+            part = pending.pop()
+            if type(part) is int:
+                word = hex(part)
+            elif type(part) in (str, bytes, bool, float, complex, NoneType, EllipsisType):
+                word = repr(part)
+            elif type(part) is _Installed:
+                word = f"{part.module} in {installed(part.module.partition('.')[0])}"
+            elif id(part) in sets:
+                word = f"within {sets.index(id(part))}"
+            elif type(part) in (set, frozenset):
+                word = f"set {sorted(digest_of(member, (*sets, id(part))) for member in part)}"
+            elif id(part) in seen:
+                word = f"again {seen[id(part)][0]}"
+            else:
+                if not isinstance(part, tuple):  # whether equal tuples are one object is chance
+                    seen[id(part)] = len(seen), part
+                parts = _parts(part)
+                word = f"{type(part).__qualname__} of {len(parts)}"
+                pending += parts
+            digest.update(f"{word}\n".encode())
+        return digest.hexdigest()
 
-def _digest(top: object, seen: dict[int, tuple[int, object]]) -> str:
-    digest = hashlib.sha256()
-    pending: list[Any] = [top]
-    while pending:
-        thing = pending.pop()
-        if type(thing) is int:
-            word = hex(thing)
-        elif type(thing) in (str, bytes, bool, float, complex) or thing is None or thing is ...:
-            word = repr(thing)
-        elif type(thing) in (set, frozenset):
-            outer = {**seen, id(thing): (-1, thing)}
-            word = f"set {sorted(_digest(member, dict(outer)) for member in thing)}"
-        elif id(thing) in seen:
-            word = f"again {seen[id(thing)][0]}"
-        else:
-            if not isinstance(thing, tuple):  # whether equal tuples are one object is chance
-                seen[id(thing)] = len(seen), thing
-            parts = _parts(thing)
-            word = f"{type(thing).__qualname__} of {len(parts)}"
-            pending += parts
-        digest.update(f"{word}\n".encode())
-    return digest.hexdigest()
+    return digest_of(thing, ())
 
 
 def _parts(thing: Any) -> list[object]:
@@ -79,10 +94,10 @@ def _parts(thing: Any) -> list[object]:
     if isinstance(thing, FunctionType):
         return _of_function(thing)
     if isinstance(thing, ModuleType):
-        return _named(contents(thing)) if is_users(thing) else [thing.__name__]
+        return _named(contents(thing)) if is_users(thing) else [_Installed(thing.__name__)]
     if isinstance(thing, type):
         if is_everywhere(thing.__module__) and "<locals>" not in thing.__qualname__:
-            return [thing.__module__, thing.__qualname__]
+            return [_Installed(thing.__module__), thing.__qualname__]
         return [thing.__name__, thing.__bases__, *_named(vars(thing))]
     if isinstance(thing, CACHED | staticmethod | classmethod):
         return [thing.__wrapped__]
@@ -105,10 +120,24 @@ def _of_function(function: FunctionType) -> list[object]:
     code, home = function.__code__, function.__globals__.get("__name__")
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     held = [cells, function.__defaults__, function.__kwdefaults__]
+    if code.co_filename.startswith("<attrs generated") and code.co_name == "__hash__":
+        return []  # it holds the hash of a string, which differs between processes
     if is_everywhere(home):
         is_made = "<locals>" in code.co_qualname
-        return [home, code.co_qualname, code.co_firstlineno, *(held if is_made else ())]
+        return [
+            _Installed(str(home)),
+            code.co_qualname,
+            code.co_firstlineno,
+            *(held if is_made else ()),
+        ]
     names = {name for nested in codes(code) for name in nested.co_names}
+    if names & {"globals", "eval", "exec"}:
+        names |= set(function.__globals__) - {
+            "__builtins__",
+            "__loader__",
+            "__spec__",
+            "__cached__",
+        }
     used = {name: value for name, value in function.__globals__.items() if name in names}
     return [code, held, _named(vars(function)), _named(used), _named(late_imports(function))]
 

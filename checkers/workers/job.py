@@ -73,6 +73,12 @@ class Job:
                 return task
         return self._open[-1] if len(self._open) < _MAX_AHEAD and self._extend() else None
 
+    def left(self, most: int) -> int:
+        """How many shards do not count yet, or ``most`` if there are more."""
+        while len(self._open) < most and self._extend():
+            pass
+        return min(len(self._open), most)
+
     def _extend(self) -> bool:
         if (shard := next(self._shards, None)) is not None:
             self._open.append(Task(shard))

@@ -50,7 +50,7 @@ def codes(code: CodeType) -> Iterator[CodeType]:
 
 def late_imports(function: FunctionType) -> dict[str, ModuleType]:
     """The user's modules that a function imports in its body, imported now."""
-    found = {}
+    found: dict[str, ModuleType] = {}
     for code in codes(function.__code__):
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 PATIENCE = 0.5
 """For this many seconds, about what workers take to start, a search runs without them."""
 
+_SHARDS_COUNTED = 200
+
 
 class Schedule:
     """Runs jobs. As a context manager, it leaves no worker behind."""
@@ -33,7 +35,8 @@ class Schedule:
         self._workers = workers if cluster else workers or set_workers()
         self._cluster = cluster
         self._is_asked_for = cluster is not None or self._workers is not None
-        self._hire_at: float | None = monotonic() + (0 if self._is_asked_for else PATIENCE)
+        self._is_decided = False
+        self._started_at, self._judged_here = monotonic(), 0
         self._changed = threading.Condition()
         self._dispatcher: Dispatcher | None = None
         self._has_warned = False
@@ -60,8 +63,8 @@ class Schedule:
             if task is None:
                 return self.put_aside(job)
             yield task.shard
-            if self._hire_at is not None and monotonic() >= self._hire_at:
-                self._hire_at = None
+            if not self._is_decided and (self._is_asked_for or self._is_long()):
+                self._is_decided = True
                 self._hire()
             with self._changed:
                 if job.first() is not task:
@@ -77,11 +80,18 @@ class Schedule:
             finally:
                 task.is_running = False
 
+    def _is_long(self) -> bool:
+        """Whether, at the pace so far, workers would save more time than they take to start."""
+        if (spent := monotonic() - self._started_at) < PATIENCE or not self._judged_here:
+            return False
+        left = sum(job.left(_SHARDS_COUNTED) for job in self._wanted[:_SHARDS_COUNTED])
+        return left > 1 and left * spent / self._judged_here > 2 * PATIENCE
+
     def _is_left_here(self, job: Job) -> bool:
         """Workers that nobody asked for are not waited for while they start."""
         if self._dispatcher is None or job.parcel is None:
             return True
-        return not self._is_asked_for and not self._dispatcher.has_workers
+        return not self._is_asked_for and not self._dispatcher.has_started
 
     def _judge_here(self, job: Job, task: Task) -> None:
         if task.losses >= MAX_LOSSES:
@@ -94,6 +104,7 @@ class Schedule:
             tally, fault = None, "a case failed there that does not fail here"
         if tally is None:
             tally = task.shard.judge(job.property, job.subject)
+            self._judged_here += 1
         with self._changed:
             task.tally, task.fault = tally, None
             if tally.failure is not None:

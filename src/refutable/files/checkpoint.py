@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from refutable import checkers, properties, spec
 from refutable.checkers.search import Question, Search, question
@@ -16,6 +16,7 @@ from refutable.checkers.shard import Tally, Trail
 from refutable.checkers.workers.fingerprint import fingerprint
 from refutable.files.disk import PathLike, read_text, write_atomically
 from refutable.files.document import FORMAT, Document, read_document
+from refutable.properties.statement import AnyProperty
 from refutable.spec.errors import InputError
 
 _KIND = "refutable checkpoint"
@@ -28,14 +29,27 @@ def installation() -> dict[str, str]:
     shell = Path(__file__).parents[1]
     files = {f.relative_to(top.parent).parts: f for top in layers for f in top.rglob("*.py")}
     files |= {f.relative_to(shell).parts: f for f in shell.rglob("*.py")}
-    digest = hashlib.sha256()
-    for _, file in sorted(files.items()):
-        digest.update(read_text(file).encode())
     return {
-        "refutable": f"{version('refutable')}+{digest.hexdigest()[:16]}",
+        "refutable": f"{version('refutable')}+{_digest(files[key] for key in sorted(files))[:16]}",
         "Python": "{}.{}".format(*sys.version_info),
         "Hypothesis": version("hypothesis"),
     }
+
+
+def _package(name: str) -> str:
+    """The digest of an installed package that a definition uses, which may be the user's own."""
+    if name == "refutable" or name in sys.stdlib_module_names or name not in sys.modules:
+        return ""
+    names = vars(sys.modules[name])
+    files = sorted(f for folder in names.get("__path__", ()) for f in Path(folder).rglob("*.py"))
+    return _digest(files or map(Path, filter(None, [names.get("__file__")])))
+
+
+def _digest(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
 
 
 class CheckpointFile:
@@ -46,6 +60,7 @@ class CheckpointFile:
             raise InputError(f"checkpoint={path!r} must be the name of a file")
         self.path = path
         self._about: Document = {}
+        self._fingerprint = partial(fingerprint, installed=cache(_package))
 
     def resume(self, search: Search, questions: Sequence[Question]) -> list[Trail]:
         """The saved trails, or else empty ones, which are saved at once to see that it works."""
@@ -82,10 +97,13 @@ class CheckpointFile:
         document = {"format": FORMAT, **body, "checksum": _checksum(body)}
         write_atomically(self.path, json.dumps(document, indent=1) + "\n")
 
-    def _described(self, property: Any, subject: object) -> dict[str, str]:
+    def _described(self, property: AnyProperty, subject: object) -> dict[str, str]:
         name = question(property, subject)
         try:
-            digests = {"property": fingerprint(property), "definition": fingerprint(subject)}
+            digests = {
+                "property": self._fingerprint(property),
+                "definition": self._fingerprint(subject),
+            }
         except Exception as error:
             raise InputError(
                 f"{self.path}: {name} cannot have a checkpoint, as there would be no telling "
