@@ -1,6 +1,8 @@
 """Optimal plans under reward minus β times penalty, for finite and infinite horizons."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
 
@@ -13,8 +15,9 @@ from refutable.spec.impact.episode import Edge, Episode, Situation, unfold
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan, plan_along
 from refutable.spec.impact.process import Node, Process
+from refutable.spec.impact.solver.choice import Choice
 from refutable.spec.impact.solver.endless import Endless
-from refutable.spec.impact.solver.graph import Graph, Move, TaskGraph
+from refutable.spec.impact.solver.graph import Graph, TaskGraph
 from refutable.spec.impact.solver.induction import Induction
 
 
@@ -72,13 +75,13 @@ class Solution:
     @cached_property
     def cost(self) -> Rational:
         """The expected discounted penalty of ``one_plan``."""
-        return self._expected(attrgetter("penalty")) if self._alpha else -self.value
+        return self._expected(lambda reward, penalty: penalty) if self._alpha else -self.value
 
     @cached_property
     def reward(self) -> Rational:
         """The expected discounted reward of ``one_plan``."""
         if not self._alpha:
-            return self._expected(attrgetter("reward"))
+            return self._expected(lambda reward, penalty: reward)
         return self.value + self.beta * self.cost if self.beta else self.value
 
     @property
@@ -103,14 +106,16 @@ class Solution:
             return env.noop
         return env.actions[(bits & -bits).bit_length() - 1]
 
-    def _expected(self, amount: Callable[[Move], Rational]) -> Rational:
+    def _expected(self, amount: Callable[[Rational, Rational], Rational]) -> Rational:
         graph, env = self._planner.graph, self.process.env
 
-        def move(time: int, number: int) -> Move:
+        def policy(time: int, number: int) -> Choice[int]:
             action = self._first(time, graph.nodes[number])
-            return graph.move(number, action, time + 1 == env.horizon)
+            reward, penalty, nexts = graph.move(number, action, time + 1 == env.horizon)
+            return amount(reward, penalty), nexts
 
-        return _engine(env).expected(graph, move, amount)
+        with _no_collection():
+            return _engine(env).expected(graph, policy)
 
 
 @define
@@ -118,6 +123,7 @@ class Planner:
     """Dynamic programming over (state, memory). The graph is built once and serves every β."""
 
     process: Process
+    _penalized: Endless | Induction | None = field(init=False, default=None, repr=False)
 
     @classmethod
     def of(cls, env: Environment, penalty: Penalty) -> "Planner":
@@ -139,14 +145,26 @@ class Planner:
         """The nodes and moves that have been met so far."""
         return Graph(self.process)
 
-    @cached_property
-    def _penalized(self) -> Endless | Induction:
-        return _engine(self.process.env).of(self.graph)
-
     def _maximise(self, alpha: Rational, beta: Rational) -> Solution:
-        engine = self._penalized if beta else _engine(self.process.env).of(TaskGraph(self.process))
-        (value, best), number = engine.maximise(alpha, beta), engine.graph.number
+        kind = _engine(self.process.env)
+        with _no_collection():
+            if beta and self._penalized is None:
+                self._penalized = kind.of(self.graph)
+            engine = self._penalized or kind.of(TaskGraph(self.process))
+            (value, best), number = engine.maximise(alpha, beta), engine.graph.number
         return Solution(self, alpha, beta, value, lambda time, node: best(time, number(node)))
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Planning makes millions of tuples and no cycles, so the collector would only rescan them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _engine(env: Environment) -> type[Endless] | type[Induction]:

@@ -59,8 +59,8 @@ def regimes(planner: Planner) -> list[Regime]:
     Each plan's value is a line in β, and the optimal value is their upper envelope. Its corners
     are found by solving where two known lines cross (Eisner and Severance, 1976).
     """
-    left = planner.solve(ZERO)
-    corners, flatter = {ZERO: left}, [planner.cheapest()]
+    flatter, left = [planner.cheapest()], planner.solve(ZERO)
+    corners = {ZERO: left}
     while flatter:
         right = flatter[-1]
         if right.cost == left.cost:

@@ -24,22 +24,25 @@ class Endless:
 
     def maximise(self, alpha: Rational, beta: Rational) -> tuple[Rational, Best]:
         """The greatest expected sum of α · reward − β · penalty, and the actions that attain it."""
-        table = [[(alpha * r - beta * p, nexts) for r, p, nexts in moves] for moves in self.moves]
+        table = [
+            [(alpha * r - beta * p if r or p else r, nexts) for r, p, nexts in moves]
+            for moves in self.moves
+        ]
         values, best = solve_table(table, self.graph.env.discount)
         value = sum([p * values.scaled[node] for node, p in self.graph.starts], ZERO)
         return value / values.scale, lambda _, node: best[node]
 
     @staticmethod
-    def expected(graph: Graph, move: Policy, amount: Callable[[Move], Rational]) -> Rational:
-        """The expected discounted sum of an amount, under the move made at each node."""
+    def expected(graph: Graph, policy: Policy) -> Rational:
+        """The expected discounted gain of a policy."""
         met = [node for node, _ in graph.starts]
         places = {node: place for place, node in enumerate(met)}
         table: list[list[Choice[int]]] = []
         for node in met:
-            made = [move(0, node)] if graph.goes_on(node) else []
-            for later in [later for m in made for later, _ in m.nexts if later not in places]:
-                places[later] = len(met)
-                met.append(later)
-            table.append([(amount(m), [(places[n], p) for n, p in m.nexts]) for m in made])
+            gain, nexts = policy(0, node) if graph.goes_on(node) else (ZERO, ())
+            for later, _ in nexts:
+                if places.setdefault(later, len(met)) == len(met):
+                    met.append(later)
+            table.append([(gain, [(places[later], p) for later, p in nexts])])
         values, _ = solve_table(table, graph.env.discount)
         return sum([p * values.of(places[node]) for node, p in graph.starts], ZERO)

@@ -5,10 +5,8 @@ from contextlib import suppress
 from math import log2
 from typing import NamedTuple
 
-from gmpy2 import lcm
-
 from refutable.spec.exact import ONE, ZERO, Rational
-from refutable.spec.impact.solver.choice import Choice, looped
+from refutable.spec.impact.solver.choice import Choice, common_denominator, looped
 from refutable.spec.impact.solver.components import components
 from refutable.spec.impact.solver.elimination import eliminate
 from refutable.spec.impact.solver.limits import require_short_values
@@ -59,12 +57,12 @@ def _lifted(chain: Sequence[Choice[int]], discount: Rational, largest: Sequence[
         row = {node: ONE}
         for other, probability in nexts:
             row[other] = row.get(other, ZERO) - discount * probability
-        factor = lcm(*[a.denominator for a in row.values()])
+        factor = common_denominator(row.values())
         equations.append({other: (a * factor).numerator for other, a in row.items()})
         gains.append(gain * factor)
     if not any(gains):
         return Values(dict.fromkeys(range(len(chain)), ZERO))
     require_short_values(len(chain) * sum([log2(int(equations[i][i])) for i in largest]))
-    common = lcm(*{gain.denominator for gain in gains})
+    common = common_denominator(gains)
     numerators, denominator = lift(equations, [(gain * common).numerator for gain in gains])
     return Values(dict(enumerate(map(Rational, numerators))), Rational(denominator * common))

@@ -1,28 +1,23 @@
 """A process with its nodes numbered as they are met, and each action's draws summed up."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from refutable.spec.exact import ZERO, Rational
 from refutable.spec.impact.baseline import Memory
 from refutable.spec.impact.environment import Action, State
 from refutable.spec.impact.process import Node, Process
+from refutable.spec.impact.solver.choice import Choice
 from refutable.spec.impact.totals import reward_of
 
-
-class Move(NamedTuple):
-    """An action's expected reward and penalty, and the next nodes with their probabilities."""
-
-    reward: Rational
-    penalty: Rational
-    nexts: list[tuple[int, Rational]]
-
+Move: TypeAlias = tuple[Rational, Rational, list[tuple[int, Rational]]]
+"""An action's expected reward and penalty, and the next nodes with their probabilities."""
 
 Best: TypeAlias = Callable[[int, int], int]
 """The optimal actions at a time and a node, as the bits of an integer."""
 
-Policy: TypeAlias = Callable[[int, int], Move]
-"""The move that is made at a time and a node."""
+Policy: TypeAlias = Callable[[int, int], Choice[int]]
+"""What is gained, and what follows, at a time and a node."""
 
 
 class Graph:
@@ -59,7 +54,7 @@ class Graph:
                 nexts[later] = (
                     nexts[later] + draw.probability if later in nexts else draw.probability
                 )
-            found = self._moves[key] = Move(reward, penalty, list(nexts.items()))
+            found = self._moves[key] = (reward, penalty, list(nexts.items()))
         return found
 
     def _first(self, start: State) -> Node:
@@ -76,17 +71,26 @@ class Graph:
 class TaskGraph(Graph):
     """The task alone, as an agent with β = 0 sees it. The baseline is never asked."""
 
+    def __init__(self, process: Process) -> None:
+        super().__init__(process)
+        self._entered: dict[bool, dict[State, int]] = {False: {}, True: {}}
+
     def number(self, node: Node) -> int:
         return self._numbers[self._node(node[0], node[1])]
 
-    def move(self, number: int, action: Action, at_horizon: bool) -> Move:
+    def moves(self, number: int, at_horizon: bool) -> list[Move]:
         env, (before, paid, _) = self.env, self.nodes[number]
-        reward, nexts = ZERO, []
-        for state, probability in env.transitions[before][action]:
-            if earned := env.reward(before, action, state, paid):
-                reward += probability * earned
-            nexts.append((self._meet(self._node(state, env.is_paid(state, paid))), probability))
-        return Move(reward, ZERO, nexts)
+        row, entered, goals, moves = env.transitions[before], self._entered[paid], env.goals, []
+        for action in env.actions if self.goes_on(number) else ():
+            reward, nexts = ZERO, []
+            for state, probability in row[action]:
+                if env.rewards or state in goals:
+                    reward += probability * env.reward(before, action, state, paid)
+                if (later := entered.get(state)) is None:
+                    later = entered[state] = self._meet(self._node(state, env.is_paid(state, paid)))
+                nexts.append((later, probability))
+            moves.append((reward, ZERO, nexts))
+        return moves
 
     def _first(self, start: State) -> Node:
         return self._node(start, False)

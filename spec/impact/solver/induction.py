@@ -4,25 +4,20 @@ With k steps to go every value is a whole multiple of one fraction, so no fracti
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from operator import mul
+from typing import TypeAlias
 
 from attrs import frozen
-from gmpy2 import lcm, mpz
 
 from refutable.spec.exact import ZERO, Rational
+from refutable.spec.impact.solver.choice import common_denominator
 from refutable.spec.impact.solver.graph import Best, Graph, Move, Policy
+from refutable.spec.impact.solver.layers import Layer, Layers, explore
 from refutable.spec.impact.solver.limits import require_little_work, require_short_values
 
-_Row: TypeAlias = list[tuple[int, int, list[tuple[int, int]]]]
-"""For each action of a node: its bit, the number of its amounts, and the weighted next nodes."""
-
-
-class _Layer(NamedTuple):
-    """The nodes that an unfinished episode can be in at some time, in order, and their rows."""
-
-    nodes: tuple[int, ...]
-    rows: list[_Row]
+_Row: TypeAlias = list[tuple[int, int, tuple[tuple[int, int], ...]]]
+"""Each distinct move of a node: its actions as bits, its amounts' place, its weighted outcomes."""
 
 
 @frozen
@@ -34,7 +29,8 @@ class Induction:
     """
 
     graph: Graph
-    layers: Sequence[_Layer]
+    layers: Sequence[Layer]
+    rows: Sequence[Sequence[_Row]]
     amounts: Sequence[tuple[int, int]]
     scale: int
     unit: int
@@ -42,129 +38,100 @@ class Induction:
     @classmethod
     def of(cls, graph: Graph) -> "Induction":
         """Explore the graph to the horizon, and refuse a job that is too long."""
-        horizon = graph.env.horizon
-        assert horizon is not None
-        times, early, last = _explore(graph, horizon)
-        every = [move for moves in (*early.values(), *last.values()) for move in moves]
-        kinds: dict[tuple[Rational, Rational], int] = {}
-        common = lcm(*{p.denominator for move in every for _, p in move.nexts})
-        unit = common * graph.env.discount.denominator
-        factor, digits = graph.env.discount * unit, (unit - 1).bit_length()
-        require_little_work(
-            sum([terms for _, terms in times]),
-            sum([terms * (horizon - time) * digits for time, (_, terms) in enumerate(times)]),
+        assert graph.env.horizon is not None
+        layers, _, early, last = found = explore(graph, graph.env.horizon)
+        unit = graph.env.discount.denominator * common_denominator(
+            p for moves in early.values() for _, _, nexts in moves for _, p in nexts
         )
-        require_short_values(
-            max(len(ns) * (horizon - t) for t, (ns, _) in enumerate(times)) * digits
-        )
+        _require_feasible(found, (unit - 1).bit_length())
+        factor, kinds = graph.env.discount * unit, dict[tuple[Rational, Rational], int]()
 
-        def row(moves: Iterable[Move], ends: bool = False) -> _Row:
-            return [
-                (
-                    1 << i,
-                    kinds.setdefault((reward, penalty), len(kinds)),
-                    [] if ends else [(node, (factor * p).numerator) for node, p in nexts],
-                )
-                for i, (reward, penalty, nexts) in enumerate(moves)
-            ]
+        def row(moves: Iterable[Move], goes_on: bool) -> _Row:
+            bits: dict[tuple[int, tuple[tuple[int, int], ...]], int] = {}
+            for i, (reward, penalty, nexts) in enumerate(moves):
+                weights = [(node, (factor * p).numerator) for node, p in nexts] if goes_on else []
+                key = kinds.setdefault((reward, penalty), len(kinds)), tuple(weights)
+                bits[key] = bits.get(key, 0) | 1 << i
+            return [(actions, *key) for key, actions in bits.items()]
 
-        rows = {node: row(moves) for node, moves in early.items()}
-        distinct = {id(nodes): nodes for nodes, _ in times[:-1]}
-        laid = {key: _Layer(ns, [rows[node] for node in ns]) for key, ns in distinct.items()}
-        layers = [laid[id(nodes)] for nodes, _ in times[:-1]]
-        layers.append(_Layer(times[-1][0], [row(moves, True) for moves in last.values()]))
-        scale = lcm(*{amount.denominator for kind in kinds for amount in kind})
+        by_node = {node: row(moves, True) for node, moves in early.items()}
+        distinct = {id(layer): layer for layer in layers[:-1]}
+        by_layer = {key: [by_node[node] for node in layer] for key, layer in distinct.items()}
+        rows = [by_layer[id(layer)] for layer in layers[:-1]]
+        rows.append([row(moves, False) for moves in last.values()])
+        scale = common_denominator(amount for kind in kinds for amount in kind)
         amounts = [((r * scale).numerator, (p * scale).numerator) for r, p in kinds]
-        return cls(graph, layers, amounts, scale, unit)
+        return cls(graph, layers, rows, amounts, scale, unit)
 
     def maximise(self, alpha: Rational, beta: Rational) -> tuple[Rational, Best]:
         """The greatest expected sum of α · reward − β · penalty, and the actions that attain it."""
         a, b = alpha.numerator * beta.denominator, beta.numerator * alpha.denominator
         gains = [a * reward - b * penalty for reward, penalty in self.amounts]
-        values = [mpz(0)] * len(self.graph.nodes)
-        power, best = mpz(1), list[list[int]]()
-        for nodes, rows in reversed(self.layers):
+        values, power, best = [0] * len(self.graph.nodes), 1, list[list[int]]()
+        for layer, rows in zip(reversed(self.layers), reversed(self.rows), strict=True):
             power *= self.unit if best else 1
-            tops, ties = _back_up(rows, gains, power, values)
-            for node, top in zip(nodes, tops, strict=True):
+            tops, ties = _back_up(rows, _Scaled(gains, power), values)
+            for node, top in zip(layer, tops, strict=True):
                 values[node] = top
             best.append(best[-1] if best and best[-1] == ties else ties)
         best.reverse()
-        total = sum([p * values[node] for node, p in self.graph.starts], ZERO)
+        total, layers = sum([p * values[node] for node, p in self.graph.starts], ZERO), self.layers
 
         def actions(time: int, node: int) -> int:
-            return best[time][bisect_left(self.layers[time].nodes, node)]
+            if layers[time][(place := bisect_left(layers[time], node)) : place + 1] != (node,):
+                raise KeyError(f"no plan is in this situation at time {time}")
+            return best[time][place]
 
         return total / (power * self.scale * alpha.denominator * beta.denominator), actions
 
     @staticmethod
-    def expected(graph: Graph, move: Policy, amount: Callable[[Move], Rational]) -> Rational:
-        """The expected discounted sum of an amount, under the move made at each time and node."""
-        discount = graph.env.discount
-        scale = lcm(*[p.denominator for _, p in graph.starts])
+    def expected(graph: Graph, policy: Policy) -> Rational:
+        """The expected discounted gain of a policy, from the chance of each node at each time."""
+        scale = common_denominator(p for _, p in graph.starts)
         masses = {node: (p * scale).numerator for node, p in graph.starts}
-        total, weight = ZERO, Rational(1, scale)
-        for time in range(graph.env.horizon or 0):
-            made = [
-                (mass, move(time, node)) for node, mass in masses.items() if graph.goes_on(node)
-            ]
-            if not made:
-                break
-            total += weight * sum([mass * found for mass, m in made if (found := amount(m))], ZERO)
-            scale = lcm(*{p.denominator for _, m in made for _, p in m.nexts})
-            masses, weight = {}, weight * discount / scale
-            for mass, m in made:
-                for node, p in m.nexts:
+        total, weight, time = ZERO, Rational(1, scale), 0
+        while made := [(m, *policy(time, n)) for n, m in masses.items() if graph.goes_on(n)]:
+            total += weight * sum([mass * gain for mass, gain, _ in made if gain], ZERO)
+            scale = common_denominator(p for _, _, nexts in made for _, p in nexts)
+            masses, weight, time = {}, weight * graph.env.discount / scale, time + 1
+            for mass, _, nexts in made:
+                for node, p in nexts:
                     masses[node] = masses.get(node, 0) + mass * (p * scale).numerator
         return total
 
 
+class _Scaled(dict[int, int]):
+    """Gains times a power of the unit, each worked out when it is first needed."""
+
+    def __init__(self, gains: Sequence[int], power: int) -> None:
+        self.gains, self.power = gains, power
+
+    def __missing__(self, kind: int) -> int:
+        found = self[kind] = self.gains[kind] * self.power
+        return found
+
+
 def _back_up(
-    rows: Iterable[_Row], gains: Sequence[int], power: int, later: Sequence[int]
+    rows: Iterable[_Row], gains: _Scaled, later: Sequence[int]
 ) -> tuple[list[int], list[int]]:
     """The value of each row, and its best actions."""
     tops, ties = [], []
     for row in rows:
         bits = top = 0
-        for bit, kind, nexts in row:
-            total = gains[kind] * power
+        for actions, kind, nexts in row:
+            total = gains[kind]
             for node, weight in nexts:
                 total += weight * later[node]
             if not bits or total > top:
-                top, bits = total, bit
+                top, bits = total, actions
             elif total == top:
-                bits |= bit
+                bits |= actions
         tops.append(top)
         ties.append(bits)
     return tops, ties
 
 
-def _explore(
-    graph: Graph, horizon: int
-) -> tuple[list[tuple[tuple[int, ...], int]], dict[int, list[Move]], dict[int, list[Move]]]:
-    """Each time's nodes and count of outcomes, the moves before the last step, and those of it."""
-    early: dict[int, list[Move]] = {}
-    ahead: dict[int, set[int]] = {}
-    sizes: dict[int, int] = {}
-    layers: dict[tuple[int, ...], tuple[int, ...]] = {}
-    follows: dict[int, tuple[tuple[int, ...], int]] = {}
-
-    def layer(found: Iterable[int]) -> tuple[int, ...]:
-        nodes = tuple(sorted(filter(graph.goes_on, found)))
-        return layers.setdefault(nodes, nodes)
-
-    times, nodes, total = [], layer(node for node, _ in graph.starts), 0
-    for _ in range(horizon - 1):
-        if id(nodes) not in follows:
-            for node in nodes:
-                if node not in early:
-                    moves = early[node] = graph.moves(node, False)
-                    ahead[node] = {later for move in moves for later, _ in move.nexts}
-                    sizes[node] = sum([len(move.nexts) for move in moves])
-            later = layer(set[int]().union(*map(ahead.__getitem__, nodes)))
-            follows[id(nodes)] = later, sum(map(sizes.__getitem__, nodes))
-        later, terms = follows[id(nodes)]
-        times.append((nodes, terms))
-        require_little_work(total := total + terms, 0)
-        nodes = later
-    return [*times, (nodes, 0)], early, {node: graph.moves(node, True) for node in nodes}
+def _require_feasible(layers: Layers, bits_per_step: int) -> None:
+    lengths = [left * bits_per_step for left in range(len(layers.nodes), 0, -1)]
+    require_little_work(term_bits=sum(map(mul, layers.terms, lengths)))
+    require_short_values(max(map(mul, map(len, layers.nodes), lengths)))

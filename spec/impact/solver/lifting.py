@@ -49,6 +49,11 @@ def lift(equations: Sequence[Equation], constants: Sequence[int]) -> tuple[list[
     raise FloatsFail
 
 
+def factorise(matrix: Any) -> Any:
+    """The sparse LU factors of a matrix whose diagonal dominates, so that it needs no pivoting."""
+    return splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
+
+
 class _System:
     """A matrix of integers, with a factorisation in floats. A digit has ``width`` bytes."""
 
@@ -64,7 +69,7 @@ class _System:
         self.random = np.random.default_rng(0)
         scaled = (self.entries / np.repeat(self.diagonal, lengths)).astype(float)
         try:
-            self.factors = splu(csr_array((scaled, self.columns.copy(), self.bounds)).tocsc())
+            self.factors = factorise(csr_array((scaled, self.columns.copy(), self.bounds)))
         except RuntimeError as error:
             raise FloatsFail from error
         self.growth = np.abs(self.factors.solve(np.ones(self.size))).max()

@@ -21,7 +21,7 @@ def require_short_values(bits: float) -> None:
         )
 
 
-def require_little_work(terms: int, term_bits: int) -> None:
+def require_little_work(*, terms: int = 0, term_bits: int = 0) -> None:
     """Refuse a finite horizon that takes this much arithmetic."""
     advice = "shorten the horizon, or leave it out for an infinite one"
     if terms > MAX_TERMS:

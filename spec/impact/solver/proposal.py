@@ -60,11 +60,12 @@ class Proposer:
     ) -> NDArray[Any]:
         """The policy's values, or the given ones where floats cannot find them."""
         from scipy.sparse import csr_array, eye_array
-        from scipy.sparse.linalg import splu
+
+        from refutable.spec.impact.solver.lifting import factorise
 
         shape = len(self.owners), len(policy)
         steps = csr_array((self.weights, (self.sources, self.targets)), shape)[policy]
         try:
-            return splu((eye_array(len(policy)) - steps).tocsc()).solve(earned[policy])
+            return np.asarray(factorise(eye_array(len(policy)) - steps).solve(earned[policy]))
         except RuntimeError:
             return values
