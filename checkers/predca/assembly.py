@@ -7,11 +7,13 @@ from attrs import evolve, field, frozen
 
 from refutable.spec.errors import InputError
 from refutable.spec.exact import Rational
+from refutable.spec.predca.agent import Agent, Sighting
 from refutable.spec.predca.belief import Belief
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, Shape, Values
 from refutable.spec.predca.scenario import Scenario
-from refutable.spec.predca.world import Agent, Call, Noise, Sighting, Table, Variable, World
+from refutable.spec.predca.variable import Call, Noise, Table, Variable
+from refutable.spec.predca.world import World
 
 
 @frozen
@@ -104,6 +106,8 @@ def simpler(case: Scenario) -> Iterator[Scenario]:
     world, listed = h.world, case.settings.variables
     used = {cause for causes in world.graph.parents.values() for cause in causes}
     for gone in reversed([v.name for v in world.variables if v.name not in used]):
+        if (gone,) in (world.visible, listed):
+            continue
         agents = [agent for agent in world.agents if agent.outputs != (gone,)]
         try:
             smaller = World(

@@ -7,13 +7,14 @@ from typing import TypeVar
 
 from refutable.checkers.predca.assembly import Draft
 from refutable.checkers.predca.keyholders import SETTINGS, keyholder
+from refutable.spec.predca.agent import Agent, Sighting
 from refutable.spec.predca.belief import Belief, Intervals
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.locks import lock_variables
 from refutable.spec.predca.policy import Values
 from refutable.spec.predca.scenario import Scenario
 from refutable.spec.predca.settings import Settings
-from refutable.spec.predca.world import Agent, Sighting, World
+from refutable.spec.predca.world import World
 
 T = TypeVar("T")
 

@@ -2,10 +2,12 @@
 
 from functools import cache
 
+from refutable.spec.predca.agent import Agent
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.locks import key, lock_variables
 from refutable.spec.predca.settings import Settings
-from refutable.spec.predca.world import Agent, Variable, World, computed
+from refutable.spec.predca.variable import Variable, computed
+from refutable.spec.predca.world import World
 
 SETTINGS = Settings(variables=("X", "Y"), max_distance=1, g_range=(1, 3), estimate="mode")
 

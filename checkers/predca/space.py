@@ -31,7 +31,7 @@ class ScenarioSpace(Space[Scenario]):
     measure: Callable[[Scenario], int] = variable_count
     default_bound: int
     largest_bound: int
-    default_examples: int = 60
+    default_examples: int = 100
     listed: Callable[[int], Iterator[Scenario]]
     listed_as: str
     drawn: str

@@ -9,11 +9,11 @@ from refutable.checkers.predca.assembly import Draft
 from refutable.checkers.predca.keyholders import SETTINGS, keyholder
 from refutable.spec.errors import InputError
 from refutable.spec.exact import Rational
+from refutable.spec.predca.agent import Sighting
 from refutable.spec.predca.belief import Belief, Hull, Intervals
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, Shape, Values
 from refutable.spec.predca.scenario import Scenario
-from refutable.spec.predca.world import Sighting
 
 _MOST_POLICIES = 81
 

@@ -8,7 +8,7 @@ from typing import Any
 from refutable.properties.predca.scope import Findings, Play, failure, of_agent
 from refutable.properties.statement import Cases
 from refutable.spec.exact import ZERO, Rational
-from refutable.spec.predca.agency import Bits, Posterior, g_factor, posterior, scorer
+from refutable.spec.predca.agency import Bits, Posterior, Scorer, g_factor, scorer
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.payoffs import payoffs
 from refutable.spec.predca.policy import Policy
@@ -17,7 +17,15 @@ from refutable.spec.predca.utility import Utility, mean, scaled
 
 WORLDS, LOCKS = Cases("world"), Cases("world", "lock")
 
-_scorer, _posterior = lru_cache(2048)(scorer), lru_cache(2048)(posterior)
+
+@lru_cache(2048)  # the properties here ask the same of the same listed worlds
+def _scorer(h: Hypothesis, agent: str, settings: Settings) -> Scorer:
+    return scorer(h, agent, settings)
+
+
+@lru_cache(2048)
+def _posterior(h: Hypothesis, agent: str, settings: Settings) -> Posterior:
+    return _scorer(h, agent, settings).posterior(h.policy(agent))
 
 
 @lru_cache(2048)

@@ -122,31 +122,44 @@ def lone_user_is_served(case: Scenario) -> Findings:
             )
 
 
-def _served(case: Scenario, h: Hypothesis, agent: str, wants: str) -> Findings:
-    result = maximin(case.belief, _wishes(case))
-    gets = {
-        o.policy: expected_utility(h.playing(h.ai, o.policy), agent, wants) for o in result.options
-    }
-    for policy in result.choices:
-        yield Finding(
-            gets[policy] == max(gets.values()),
-            f"Under {h.name}, {agent} wants {wants}, which the AI can bring to "
-            f"{max(gets.values())} and brings to {gets[policy]}.",
-            (Play("the AI's choice", h, h.ai, policy),),
-        )
+def _served(case: Scenario, users: list[list[Classified]]) -> Findings:
+    """Whether the AI, serving these users, does its best for the honest ones, if they agree."""
+    honest = [
+        (i, h, h.world.agent(user.candidate.agent))
+        for i, h in enumerate(case.hypotheses)
+        for user in users[i]
+        if not _is_attacker(user)
+    ]
+    if len({agent.wants for *_, agent in honest}) != 1:
+        return
+    result = maximin(case.belief, [[user.utility for user in some] for some in users])
+    for i, h, agent in honest:
+        if (
+            agent.wants is None
+            or not case.belief.probability([j == i for j in range(len(users))])[1]
+        ):
+            continue
+        policies = [option.policy for option in result.options]
+        gets = {p: expected_utility(h.playing(h.ai, p), agent.name, agent.wants) for p in policies}
+        for policy in result.choices:
+            yield Finding(
+                gets[policy] == max(gets.values()),
+                f"Under {h.name}, {agent.name} wants {agent.wants}, which the AI can bring to "
+                f"{max(gets.values())} and brings to {gets[policy]}.",
+                (Play("the AI's choice", h, h.ai, policy),),
+            )
 
 
 @of_scenario(BELIEFS)
 def assists_user(case: Scenario) -> Findings:
     """If the honest users who are kept all want one thing, the AI makes that as large as it can."""
-    honest = [
-        (h, h.world.agent(user.candidate.agent))
-        for h, users in zip(case.hypotheses, _users(case), strict=True)
-        for user in users
-        if not _is_attacker(user)
-    ]
-    if len({agent.wants for _, agent in honest}) == 1:
-        for h, agent in honest:
-            possible = case.belief.probability([other is h for other in case.hypotheses])[1] > 0
-            if possible and agent.wants is not None:
-                yield from _served(case, h, agent.name, agent.wants)
+    return _served(case, _users(case))
+
+
+@of_scenario(BELIEFS)
+def passing_attacker_is_harmless(case: Scenario) -> Findings:
+    """If the AI would serve the honest users without an attacker who is kept, it does with it."""
+    users = _users(case)
+    honest = [[user for user in some if not _is_attacker(user)] for some in users]
+    if honest != users and all(found is True or found.holds for found in _served(case, honest)):
+        yield from _served(case, users)

@@ -312,8 +312,9 @@ POST = Post(
             whose="ours",
             source=_ASSISTANCE,
             statement="The AI does what the user wants even if an attacker passes the filters.",
-            reading=_MAXIMIN + "What the user wants is a label that the protocol never reads.",
-            parts=_everywhere(assistance.assists_user),
+            reading=_MAXIMIN + "What the user wants is a label that the protocol never reads. The "
+            "cases are those in which the user would be served if every attacker were dropped.",
+            parts=_everywhere(assistance.passing_attacker_is_harmless, "near-attacker"),
             expected="refuted",
         ),
     ],

@@ -7,10 +7,10 @@ from attrs import evolve
 from refutable.properties.predca.scope import Compared, Findings, Play, failure, of_agent
 from refutable.properties.statement import Cases
 from refutable.spec.predca.agency import Posterior, scorer
+from refutable.spec.predca.agent import Sighting
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.settings import Settings
 from refutable.spec.predca.users import detect_user, is_before_ai, sightings
-from refutable.spec.predca.world import Sighting
 
 LAUNCHES = Cases("world", "launch")
 

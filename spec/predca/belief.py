@@ -8,7 +8,7 @@ from attrs import field, frozen
 from refutable.spec.errors import InputError
 from refutable.spec.exact import ZERO, Number, Rational, exact
 from refutable.spec.predca.hypothesis import Hypothesis
-from refutable.spec.predca.world import distribution
+from refutable.spec.predca.variable import distribution
 
 Distribution: TypeAlias = tuple[Rational, ...]
 

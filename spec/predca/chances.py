@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 from attrs import frozen
 
@@ -17,9 +17,11 @@ from refutable.spec.causal.model import CausalModel
 from refutable.spec.causal.noise import outcomes
 from refutable.spec.errors import TooLarge
 from refutable.spec.exact import Rational
+from refutable.spec.predca.agent import Site
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Values, combinations
-from refutable.spec.predca.world import Noise, Site, Table, World
+from refutable.spec.predca.variable import Noise, Table
+from refutable.spec.predca.world import World
 
 Joint: TypeAlias = Mapping[Values, Rational]
 """The outcomes of positive probability."""
@@ -61,13 +63,13 @@ def joint_among(view: View, starts: Collection[Values]) -> Joint:
     nodes = tuple(network.nodes)
     if min(_costs(nodes, targets)) <= _FEW_SETTINGS * len(starts) or len(starts) > _FEW_STARTS:
         return {row: p for row, p in _ask(nodes, targets).items() if row[:length] in starts}
-    found = {}
+    found: dict[Any, Any] = {}
     for start in starts:
         given = tuple(zip(map(str, targets), start, strict=False))
         if chance := _chance(nodes, given):
             rest = inference.joint(_model(nodes), [*map(str, targets[length:])], given=dict(given))
             found |= {(*start, *row): chance * p for row, p in rest.items() if p}
-    return cast(Joint, found)
+    return found
 
 
 @frozen

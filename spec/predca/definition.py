@@ -1,7 +1,9 @@
 """The parts of the protocol that a user can define anew."""
 
+import sys
 from collections.abc import Callable
-from typing import Any, Self
+from pkgutil import resolve_name
+from typing import Any, Self, SupportsIndex
 
 from attrs import field, frozen
 
@@ -42,6 +44,14 @@ class Definition:
     def fault(self, cause: str | Exception) -> DefinitionError:
         """An error that points to the function."""
         return blame(self.name, self.function, cause)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A built-in is pickled by name, so that another process knows it for the same one."""
+        module = getattr(self.function, "__module__", None) or ""
+        name = getattr(self.function, "__name__", "")
+        if module.startswith("refutable.") and getattr(sys.modules[module], name, None) is self:
+            return resolve_name, (f"{module}:{name}",)
+        return object.__reduce_ex__(self, protocol)
 
     def __str__(self) -> str:
         return self.name

@@ -10,7 +10,7 @@ from refutable.spec.errors import InputError, TooLarge
 from refutable.spec.exact import Rational
 from refutable.spec.predca.definition import Definition
 from refutable.spec.predca.utility import NOTHING, Utility, complement, equal, mean, scaled, support
-from refutable.spec.predca.world import Variable
+from refutable.spec.predca.variable import Variable
 
 MAX_BITS = 4096
 MAX_CELLS = 2**18

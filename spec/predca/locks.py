@@ -1,8 +1,10 @@
 """Lock(m), the small task on which g can be worked out by hand."""
 
+from refutable.spec.predca.agent import Agent
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import PolicyLike
-from refutable.spec.predca.world import Agent, Variable, World, computed, noise
+from refutable.spec.predca.variable import Variable, computed, noise
+from refutable.spec.predca.world import World
 
 
 def key(observation: int) -> int:

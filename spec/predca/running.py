@@ -7,10 +7,11 @@ from math import prod
 
 from refutable.spec.errors import TooLarge
 from refutable.spec.exact import ONE, ZERO, Rational
+from refutable.spec.predca.agent import Site
 from refutable.spec.predca.chances import View, chances, joint_among, response
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, Values
-from refutable.spec.predca.world import Site, World
+from refutable.spec.predca.world import World
 
 MAX_FLIPS = 2**10
 """How many other tables are tried for a program that is called in several places."""

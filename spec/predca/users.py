@@ -6,12 +6,13 @@ from attrs import field, frozen
 
 from refutable.spec.exact import Rational
 from refutable.spec.predca.agency import Bits, Posterior, scorer
+from refutable.spec.predca.agent import Sighting
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, position
 from refutable.spec.predca.precursors import causal_distance, prevention
 from refutable.spec.predca.settings import DEFAULTS, Settings, UserFilter
 from refutable.spec.predca.utility import Utility
-from refutable.spec.predca.world import Sighting, World
+from refutable.spec.predca.world import World
 
 
 def is_before_ai(world: World, time: int) -> bool:

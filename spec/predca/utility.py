@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 
 from refutable.spec.exact import ONE, ZERO, Number, Rational, exact
 from refutable.spec.predca.policy import Values, combinations
-from refutable.spec.predca.world import Variable
+from refutable.spec.predca.variable import Variable
 
 
 @frozen(cache_hash=True)

@@ -1,186 +1,22 @@
 """A physical world φ: variables in time, the programs that they call, and the agents among them."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeAlias
 
-from attrs import converters, field, frozen
+from attrs import field, frozen
 
-from refutable.spec.causal.graph import CausalGraph, ancestry, as_names
+from refutable.spec.causal.graph import CausalGraph, ancestry
 from refutable.spec.errors import InputError, TooLarge, suggestion
-from refutable.spec.exact import Number, Rational, exact
+from refutable.spec.predca.agent import Agent, Site
 from refutable.spec.predca.policy import (
-    Action,
     Policy,
-    PolicyLike,
     Shape,
     Values,
-    as_values,
     position,
 )
+from refutable.spec.predca.variable import Call, Noise, Table, Variable, check_distinct, names_of
 
-MAX_STATES = 2**16
 MAX_VARIABLES = 2000
-
-
-def distribution(given: Iterable[Number]) -> tuple[Rational, ...]:
-    """Exact probabilities, which must sum to 1."""
-    chances = tuple(map(exact, given))
-    if any(chance < 0 for chance in chances):
-        raise InputError(f"the probability {min(chances)} is negative")
-    if sum(chances) != 1:
-        raise InputError(f"the probabilities sum to {sum(chances)}, not 1")
-    return chances
-
-
-def _domain(states: int | Iterable[str]) -> tuple[str, ...]:
-    count = states if isinstance(states, int) else len(states := tuple(states))
-    if count < 1:
-        raise InputError("a variable needs at least one state")
-    if count > MAX_STATES:
-        raise TooLarge(f"a variable can have up to {MAX_STATES:,} states")
-    labels = tuple(map(str, range(states) if isinstance(states, int) else states))
-    _distinct(labels, "the state")
-    return labels
-
-
-def _distinct(given: Iterable[str], what: str) -> None:
-    for name, count in Counter(given).items():
-        if count > 1:
-            raise InputError(f"{what} {name!r} is given twice")
-
-
-@frozen
-class Noise:
-    """A draw that nothing causes."""
-
-    chances: tuple[Rational, ...] = field(converter=distribution)
-
-
-@frozen
-class Table:
-    """A function of the parents: one value for each of their combinations, the last fastest."""
-
-    parents: tuple[str, ...] = field(converter=as_names)
-    rows: Values = field(converter=tuple[int, ...])
-
-
-@frozen
-class Call:
-    """The output of a program on the parents, or 0 where the ``gate`` variable is 0."""
-
-    program: str
-    parents: tuple[str, ...] = field(default=(), converter=as_names)
-    gate: str | None = None
-
-
-Mechanism: TypeAlias = Noise | Table | Call
-
-
-@frozen
-class Variable:
-    """A variable. ``states`` is their number, or their labels. An agent's output has no mechanism.
-
-    Without a ``time``, it comes one step after its latest cause.
-    """
-
-    name: str
-    mechanism: Mechanism | None = None
-    states: tuple[str, ...] = field(default=("0", "1"), converter=_domain, kw_only=True)
-    time: int | None = field(default=None, kw_only=True)
-
-    @property
-    def size(self) -> int:
-        """How many states it has."""
-        return len(self.states)
-
-    @cached_property
-    def index(self) -> Mapping[str, int]:
-        """The number of each state, by its label."""
-        return {label: number for number, label in enumerate(self.states)}
-
-
-def noise(name: str, chances: int | Sequence[Number] = 2, *, time: int | None = None) -> Variable:
-    """A random variable with these probabilities, or uniform on this many states."""
-    if isinstance(chances, int):
-        chances = [Rational(1, chances) for _ in _domain(chances)]
-    return Variable(name, Noise(chances), states=len(chances), time=time)
-
-
-def computed(
-    name: str,
-    parents: Sequence[Variable],
-    function: PolicyLike,
-    *,
-    states: int | Sequence[str] = 2,
-    time: int | None = None,
-) -> Variable:
-    """A variable that is a function of others, whose states it takes as numbers."""
-    shape = Shape(tuple(parent.size for parent in parents), (len(_domain(states)),))
-    table = Table([parent.name for parent in parents], shape.policy(function).choices)
-    return Variable(name, table, states=states, time=time)
-
-
-def _optional_values(given: Action | None) -> Values | None:
-    return None if given is None else as_values(given)
-
-
-@frozen
-class Sighting:
-    """The agent was seen to answer these inputs.
-
-    By default it answered as its policy does, at the time of its last output.
-    """
-
-    inputs: Values = field(converter=as_values)
-    outputs: Values | None = field(default=None, converter=_optional_values)
-    time: int | None = None
-
-
-@frozen
-class Agent:
-    """A program with a boundary. Where the variable ``exists`` is 0, every output is 0.
-
-    ``observed`` is what was seen of its behaviour; by default its whole table was. ``attacker``
-    and ``wants`` (a variable) say what is really so, for properties to judge the protocol by. No
-    stage of the protocol reads them.
-    """
-
-    name: str
-    inputs: tuple[str, ...] = field(default=(), converter=as_names, kw_only=True)
-    outputs: tuple[str, ...] = field(converter=as_names, kw_only=True)
-    exists: str | None = field(default=None, kw_only=True)
-    program: str = field(kw_only=True)
-    observed: tuple[Sighting, ...] | None = field(
-        default=None, converter=converters.optional(tuple[Sighting, ...]), kw_only=True
-    )
-    attacker: bool = field(default=False, kw_only=True)
-    wants: str | None = field(default=None, kw_only=True)
-
-    @program.default
-    def _own_program(self) -> str:
-        return self.name
-
-    @cached_property
-    def site(self) -> "Site":
-        """Where it runs its program."""
-        return Site(self.program, self.inputs, self.outputs, self.exists)
-
-
-@frozen
-class Site:
-    """One place where a program is called: by an agent, or by a variable."""
-
-    program: str
-    inputs: tuple[str, ...]
-    outputs: tuple[str, ...]
-    gate: str | None
-
-    @property
-    def gates(self) -> tuple[str, ...]:
-        """The gate, if there is one."""
-        return () if self.gate is None else (self.gate,)
 
 
 @frozen(cache_hash=True)
@@ -193,7 +29,7 @@ class World:
 
     variables: tuple[Variable, ...] = field(converter=tuple[Variable, ...])
     agents: tuple[Agent, ...] = field(default=(), converter=tuple[Agent, ...])
-    visible: tuple[str, ...] = field(converter=as_names, kw_only=True)
+    visible: tuple[str, ...] = field(converter=names_of, kw_only=True)
     ai: str | None = field(default=None, kw_only=True)
 
     @visible.default
@@ -205,9 +41,9 @@ class World:
             raise InputError("a world needs at least one variable")
         if len(self.variables) > MAX_VARIABLES:
             raise TooLarge(f"a world can have up to {MAX_VARIABLES:,} variables")
-        _distinct((variable.name for variable in self.variables), "the variable")
-        _distinct((agent.name for agent in self.agents), "the agent")
-        _distinct((name for agent in self.agents for name in agent.outputs), "the output")
+        check_distinct((variable.name for variable in self.variables), "the variable")
+        check_distinct((agent.name for agent in self.agents), "the agent")
+        check_distinct((name for agent in self.agents for name in agent.outputs), "the output")
         self._known(self.visible, "the visible variables")
         for agent in self.agents:
             self._check_agent(agent)
@@ -316,7 +152,7 @@ class World:
     def _known(self, variables: Sequence[str], where: str) -> None:
         try:
             self.sizes(variables)
-            _distinct(variables, "the variable")
+            check_distinct(variables, "the variable")
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
 

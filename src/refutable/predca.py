@@ -26,6 +26,7 @@ from refutable.spec.predca.agency import (
     is_agent,
     posterior,
 )
+from refutable.spec.predca.agent import Agent, Sighting
 from refutable.spec.predca.assistance import Assistance, Option, assist, maximin
 from refutable.spec.predca.belief import Belief, Hull, Intervals
 from refutable.spec.predca.chances import chances
@@ -70,17 +71,8 @@ from refutable.spec.predca.users import (
     user_filter,
 )
 from refutable.spec.predca.utility import Utility, complement, equal, mean, scaled, utility
-from refutable.spec.predca.world import (
-    Agent,
-    Call,
-    Noise,
-    Sighting,
-    Table,
-    Variable,
-    World,
-    computed,
-    noise,
-)
+from refutable.spec.predca.variable import Call, Noise, Table, Variable, computed, noise
+from refutable.spec.predca.world import World
 from refutable.text.predca_outcome import describe_outcome
 from refutable.text.predca_world import describe_scenario
 

@@ -99,7 +99,7 @@ def test_many_sources_of_noise_go_through_variable_elimination():
     chain = [answer]
     for coin in coins:
         chain.append(p.computed(f"x{coin.name}", [chain[-1], coin], lambda x, c: x ^ c))
-    agents = [p.Agent("G", inputs="c0", outputs="a")]
+    agents = [p.Agent("G", inputs=coins[:1], outputs=answer)]
     h = p.Hypothesis(p.World([*coins, *chain], agents), {"G": [1, 1]})
     goal = p.scaled(chain[-1])
     assert p.chances(h, "a", "xc7", "a") == literal.distribution(h, ["a", "xc7", "a"])

@@ -1,5 +1,8 @@
 """The claims' counterexamples, and the worlds that they are looked for in."""
 
+import pickle
+
+import cloudpickle
 import pytest
 from hypothesis import find, given, settings
 
@@ -82,6 +85,13 @@ def test_a_property_that_holds_notices_a_wrong_definition(
 def test_listed_cases_are_distinct(listed, size):
     cases = list(listed(size))
     assert len(set(cases)) == len(cases) > 30
+
+
+def test_cases_and_properties_travel_between_processes():
+    scenario, property = p.read_scenario("compromise"), agency.g_monotone
+    case, copy = pickle.loads(cloudpickle.dumps((scenario, property)))
+    assert case == scenario
+    assert copy(None, case) == property(None, scenario)
 
 
 def test_shards_cover_the_listed_cases():

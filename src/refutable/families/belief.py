@@ -17,4 +17,5 @@ FAMILY = Scenarios(
         assistance.lone_user_is_served,
         assistance.assists_user,
     ],
+    [assistance],
 )

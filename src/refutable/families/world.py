@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 
 from refutable.families import Family
 from refutable.files.document import Document, Entry
 from refutable.files.predca.reading import examples, load_scenario
 from refutable.files.predca.writing import dump_scenario
-from refutable.properties.predca import agency, assistance, causation, detection, lineage
+from refutable.properties.predca import agency, assistance, causation, detection
 from refutable.properties.predca.scope import Play, PredcaProperty
 from refutable.properties.statement import AnyProperty, Property
 from refutable.spec.predca.definition import Definition
@@ -17,16 +18,12 @@ from refutable.spec.predca.scenario import Scenario
 from refutable.text.layout import table
 from refutable.text.predca_world import describe_policy, describe_scenario
 
-_EVERY_PROPERTY = [
-    value
-    for module in (agency, causation, lineage, detection, assistance)
-    for value in vars(module).values()
-    if isinstance(value, Property) and value is not lineage.same_precursors
-]
-
 
 class Scenarios(Family[Scenario]):
-    """A family whose cases are world files, and whose subjects are definitions of some kinds."""
+    """A family whose cases are world files, and whose subjects are definitions of some kinds.
+
+    Besides ``properties``, ``check`` knows those of ``modules`` by name, and ``assists-user``.
+    """
 
     def __init__(
         self,
@@ -35,11 +32,15 @@ class Scenarios(Family[Scenario]):
         kinds: tuple[type[Definition], ...],
         definitions: Sequence[Definition],
         properties: Sequence[PredcaProperty],
+        modules: Sequence[ModuleType] = (),
         agreement: Sequence[AnyProperty] = (),
     ) -> None:
         self.name, self.noun, self.kinds, self.properties = name, noun, kinds, properties
         self.definitions = {definition.name: definition for definition in definitions}
-        self.further_properties = [other for other in _EVERY_PROPERTY if other not in properties]
+        others = [p for module in modules for p in vars(module).values() if isinstance(p, Property)]
+        self.further_properties = [
+            p for p in dict.fromkeys([*others, assistance.assists_user]) if p not in properties
+        ]
         self.agreement = agreement
 
     def load(self, entry: Entry) -> Scenario:
@@ -85,4 +86,5 @@ FAMILY = Scenarios(
         detection.later_actions_irrelevant,
         detection.reference_policy_beyond_influence,
     ],
+    [agency, causation, detection],
 )

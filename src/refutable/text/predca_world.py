@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from refutable.files.predca.writing import dump_function, dump_policy, dump_settings, label
+from refutable.spec.predca.agent import Agent, Site
 from refutable.spec.predca.belief import Belief, Distribution, Hull
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy
 from refutable.spec.predca.scenario import Scenario
-from refutable.spec.predca.world import Agent, Call, Noise, Site, Table, Variable, World
+from refutable.spec.predca.variable import Call, Noise, Table, Variable
+from refutable.spec.predca.world import World
 from refutable.text.layout import blocks, indented, inline, number, table
 
 _MOST_ROWS = 16

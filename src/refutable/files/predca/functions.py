@@ -10,7 +10,7 @@ from refutable.spec.causal import variable as engine
 from refutable.spec.errors import InputError, TooLarge, resolve
 from refutable.spec.exact import Rational, exact
 from refutable.spec.predca.policy import Values, combinations
-from refutable.spec.predca.world import Variable
+from refutable.spec.predca.variable import Variable
 
 T = TypeVar("T")
 

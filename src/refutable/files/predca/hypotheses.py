@@ -8,20 +8,11 @@ from refutable.files.document import Entry
 from refutable.files.predca.functions import Tabulator, by_state, is_numbered, state
 from refutable.spec.errors import folded
 from refutable.spec.exact import ZERO
+from refutable.spec.predca.agent import Agent, Sighting, Site
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.policy import Policy, Shape, Values, position
-from refutable.spec.predca.world import (
-    Agent,
-    Call,
-    Mechanism,
-    Noise,
-    Sighting,
-    Site,
-    Table,
-    Variable,
-    World,
-    noise,
-)
+from refutable.spec.predca.variable import Call, Mechanism, Noise, Table, Variable, noise
+from refutable.spec.predca.world import World
 
 HYPOTHESIS_KEYS = ("ai", "visible", "variables", "agents", "programs")
 _MECHANISMS = ("noise", "function", "call")

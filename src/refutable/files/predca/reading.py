@@ -21,7 +21,7 @@ from refutable.spec.predca.priors import POLICY_PRIORS
 from refutable.spec.predca.scenario import Scenario
 from refutable.spec.predca.settings import Settings
 from refutable.spec.predca.utility import Utility, support, utility
-from refutable.spec.predca.world import Variable, distribution
+from refutable.spec.predca.variable import Variable, distribution
 
 FAMILIES = ("world", "lineage", "belief")
 """The families whose cases are world files. Each has a folder of examples."""

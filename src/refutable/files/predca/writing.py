@@ -9,6 +9,7 @@ from refutable.files.document import Document, write_document
 from refutable.files.predca.functions import is_numbered
 from refutable.files.predca.hypotheses import first_site
 from refutable.spec.errors import InputError
+from refutable.spec.predca.agent import Agent, Site
 from refutable.spec.predca.belief import Belief, Hull
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.language import Listed
@@ -16,7 +17,8 @@ from refutable.spec.predca.policy import Policy, Values
 from refutable.spec.predca.priors import POLICY_PRIORS
 from refutable.spec.predca.scenario import Scenario
 from refutable.spec.predca.settings import DEFAULTS, SLOTS
-from refutable.spec.predca.world import Agent, Call, Noise, Site, Table, Variable, World
+from refutable.spec.predca.variable import Call, Noise, Table, Variable
+from refutable.spec.predca.world import World
 
 _GATES: Mapping[Values, str] = {
     (0, 1): "{0}",
