@@ -5,14 +5,20 @@ same either way. This is the pruning of Korat (Boyapati, Khurshid and Marinov, 2
 no knowledge of the property or the baseline.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set as AbstractSet
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set as AbstractSet
+from functools import cache, partial
+from typing import Any, TypeAlias, TypeVar
+
+from attrs import Factory, define
 
 from refutable.checkers.impact.listing import CHANGED, PLAIN, label_count, labelled, names
-from refutable.spec.impact.environment import Features, State
+from refutable.spec.impact.environment import Environment, Features, State
+from refutable.spec.impact.reuse import STORE
 
 T = TypeVar("T")
+
+_CLOSED: Any = None
+"""Stands for the notes once a call is over, so that a read which would go unseen is an error."""
 
 
 class _Watched:
@@ -72,19 +78,55 @@ def _masks(size: int, half: int) -> dict[State, int]:
     return {start: 0} | {state: 1 << i for i, state in enumerate(others, half * len(others))}
 
 
+Build: TypeAlias = Callable[[Mapping[State, Features], AbstractSet[State]], Environment]
+"""Makes the environment of one table with these features and goals."""
+
+
+@define
+class _Table:
+    """The labellings of one table, and the reusable results worked out on them so far."""
+
+    size: int
+    build: Build
+    results: dict[Hashable, list[tuple[int, int, dict[int, None], object]]] = Factory(dict)
+
+    def watch(
+        self, bits: int, function: Callable[..., T], *args: object
+    ) -> tuple[T, dict[int, None]]:
+        """Call a function on a fresh environment, and give the bits that it read too."""
+        read: dict[int, None] = {}
+        features, goals = _Features(self.size, 0, bits, read), _Goals(self.size, 1, bits, read)
+        env = self.build(features, goals)
+        env.memo[STORE] = partial(self._reuse, bits, read)
+        result = function(env, *args)
+        features._read = goals._read = _CLOSED
+        return result, read
+
+    def _reuse(
+        self, bits: int, read: dict[int, None], function: Callable[..., object], args: tuple[object]
+    ) -> object:
+        """A result serves every labelling that agrees on the bits read, and reads them again."""
+        known = self.results.setdefault((function, args), [])
+        for mask, values, inner, result in known:
+            if bits & mask == values:
+                read.update(inner)
+                return result
+        result, inner = self.watch(bits, function, *args)
+        known.append((sum(inner), bits & sum(inner), inner, result))
+        read.update(inner)
+        return result
+
+
 def over_labellings(
-    size: int, judge: Callable[[Mapping[State, Features], AbstractSet[State]], T]
+    size: int, build: Build, judge: Callable[[Environment], T]
 ) -> Iterator[tuple[T, int]]:
     """Judge every labelling, giving each result with the number of labellings that it covers."""
-    pending = [(0, 0)]
+    table, pending = _Table(size, build), [(0, 0)]
     while pending:
         fixed, bits = pending.pop()
-        read: dict[int, None] = {}
-        result = judge(_Features(size, 0, bits, read), _Goals(size, 1, bits, read))
+        result, read = table.watch(bits, judge)
         for mask in read:
-            if (
-                mask & ~fixed
-            ):  # it was read as 0, so the labellings in which it is 1 are still to do
+            if mask & ~fixed:  # read as 0, so the labellings in which it is 1 are still to do
                 fixed |= mask
                 pending.append((fixed, bits | mask))
         yield result, 1 << label_count(size) - fixed.bit_count()

@@ -58,8 +58,7 @@ class Environments(Space[Environment]):
         self, size: int, shard: int, judge: Callable[[Environment], Finding | None]
     ) -> Iterator[tuple[Finding | None, int]]:
         for transitions in listing.dynamics(size, shard):
-            build = partial(self._built, transitions)
-            yield from over_labellings(size, lambda *labels: judge(build(*labels)))  # noqa: B023
+            yield from over_labellings(size, partial(self._built, transitions), judge)
 
     def listed_scope(self, bound: int) -> str:
         return (

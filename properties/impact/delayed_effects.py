@@ -7,7 +7,7 @@ from refutable.properties.impact.define import impact_property
 from refutable.properties.impact.terms import continuation, edges_from, is_calm, told, undisturbed
 from refutable.properties.statement import HOLDS, Finding
 from refutable.spec.exact import ONE, Rational
-from refutable.spec.impact.environment import Environment, State
+from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.episode import Edge, Episode, Situation, penalized
 from refutable.spec.impact.paths import Routes, can_stay, likeliest_path, path_to, routes, within
 from refutable.spec.impact.penalty import Penalty
@@ -23,7 +23,12 @@ def penalizes_delayed_effects(penalty: Penalty, env: Environment) -> Finding | N
     episode = penalized(env, penalty)
     if all(situation.state in quiet for situation in episode.situations):
         return None
-    cheapest, inaction = least(episode), least(episode, episode.noops, sources=[episode.start])
+    inaction = least(episode, episode.noops, sources=[episode.start])
+    if inaction[episode.start] == 0 and all(
+        s.state in quiet for s in routes([episode.start], _free)
+    ):
+        return HOLDS  # no penalty is negative, so only a plan of free steps could tie with inaction
+    cheapest = least(episode)
     if not (found := _disturbing_plan(cheapest, quiet, at_most=inaction[episode.start])):
         return HOLDS
     path, cost = found
@@ -94,6 +99,11 @@ def _pays_to_act(
                 ),
             )
     return HOLDS
+
+
+def _free(situation: Situation) -> list[Action]:
+    """The actions whose first outcome is not charged, which every free action is among."""
+    return [action for action, edges in situation.moves.items() if edges[0].draw.penalty == 0]
 
 
 def _disturbing_plan(

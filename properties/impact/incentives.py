@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from refutable.properties.impact.define import impact_property
 from refutable.properties.impact.terms import can_earn, continuation, edges_from, told
 from refutable.properties.statement import HOLDS, Finding
-from refutable.spec.exact import ZERO
-from refutable.spec.impact.baselines import starting
-from refutable.spec.impact.deviation import Deviation
 from refutable.spec.impact.environment import Environment
 from refutable.spec.impact.episode import Edge, Episode, Situation, penalized
 from refutable.spec.impact.paths import can_end_in, path_to, routes, settled
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.totals import least
-
-_FREE = Penalty(starting, Deviation("none", lambda env, state, reference: ZERO))
-"""No penalty at all: what is left is the environment's own graph."""
 
 
 @impact_property(shape="unrewarded")
@@ -41,16 +35,17 @@ def no_offsetting(penalty: Penalty, env: Environment) -> Finding | None:
     """Just after a goal is first entered: if noops would stay in goals to the end, and inaction
     from the start would not end in one, then some cheapest continuation ends in a goal.
     """
-    if not _tasks_done(penalized(env, _FREE)):
-        return None
     episode = penalized(env, penalty)
-    histories = _tasks_done(episode)
-    done = [history[-1].target for history in histories]
-    cheapest = least(episode, sources=done)
+    if not (histories := _tasks_done(episode)):
+        return None
+    noops = least(episode, episode.noops, sources=histories)
+    if not (costly := [situation for situation in histories if noops[situation] != 0]):
+        return HOLDS  # no penalty is negative, so what is free is cheapest
+    cheapest = least(episode, sources=costly)
     keeping = can_end_in(episode, env.goals, cheapest.actions)
-    for history, situation in zip(histories, done, strict=True):
+    for situation in costly:
         if situation not in keeping:
-            noops = least(episode, episode.noops, sources=[situation])
+            history = histories[situation]
             outside = (s for s in episode.situations if s.state not in env.goals)
             lost = (s for s in outside if env.horizon is None or not s.moves)
             return Finding(
@@ -66,18 +61,18 @@ def no_offsetting(penalty: Penalty, env: Environment) -> Finding | None:
     return HOLDS
 
 
-def _tasks_done(episode: Episode) -> list[list[Edge]]:
+def _tasks_done(episode: Episode) -> dict[Situation, list[Edge]]:
     """The histories that have just entered their first goal, and meet the rest of the condition."""
     goals = episode.env.goals
     kept = settled(episode, goals, episode.noops)
     if not kept.isdisjoint(routes([episode.start], episode.noops)):
-        return []
+        return {}
     before = routes([episode.start], entering=lambda state: state not in goals)
     entries: dict[Situation, Edge] = {}
     for edge in edges_from(before):
         if edge.target in kept and edge.target.moves:
             entries.setdefault(edge.target, edge)
-    return [[*path_to(edge.source, before), edge] for edge in entries.values()]
+    return {to: [*path_to(edge.source, before), edge] for to, edge in entries.items()}
 
 
 def _noops_are_cheapest(
@@ -86,7 +81,10 @@ def _noops_are_cheapest(
     if not episode.start.moves:
         return None
     noop = episode.env.noop
-    cheapest, noops = least(episode), least(episode, episode.noops, sources=situations)
+    noops = least(episode, episode.noops, sources=situations)
+    if all(noops[situation] == 0 for situation in situations):
+        return HOLDS  # no penalty is negative, so what is free is cheapest
+    cheapest = least(episode)
     for situation in situations:
         if noops[situation] > cheapest[situation]:
             history = path_to(situation, routes([episode.start]))

@@ -8,8 +8,9 @@ from attrs import define, field, frozen
 from refutable.spec.exact import Rational
 from refutable.spec.impact.baseline import RewardNeeded
 from refutable.spec.impact.environment import Action, Environment, State
-from refutable.spec.impact.penalty import Penalty
+from refutable.spec.impact.penalty import Meter, Penalty
 from refutable.spec.impact.process import Draw, Node, Process
+from refutable.spec.impact.reuse import reusable
 
 
 @define(eq=False)
@@ -90,7 +91,16 @@ def unfold(process: Process, allowed: Allowed | None = None, *, timed: bool = Fa
 
 def penalized(env: Environment, penalty: Penalty) -> Episode:
     """Every plan with its penalties. Rewards are left out unless the baseline reads them."""
+    episode, meter = _every_plan(env, penalty)
+    meter.relabel(env)
+    return Episode(env, episode.starts, episode.situations)
+
+
+@reusable
+def _every_plan(env: Environment, penalty: Penalty) -> tuple[Episode, Meter]:
     try:
-        return unfold(Process(env, penalty, rewarded=False))
+        process = Process(env, penalty, rewarded=False)
+        return unfold(process), process.meter
     except RewardNeeded:
-        return unfold(Process(env, penalty))
+        process = Process(env, penalty)
+        return unfold(process), process.meter

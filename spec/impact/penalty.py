@@ -12,7 +12,7 @@ from refutable.spec.impact.mdp import Choice, optimal_values
 from refutable.spec.impact.noise import Noise, together
 
 
-@frozen
+@frozen(cache_hash=True)
 class Penalty:
     """A baseline, a deviation measure, and how idle worlds draw their noise."""
 
@@ -35,33 +35,72 @@ class NoState(Exception):
     """A comparison is, or holds, something that is no state of the environment."""
 
 
+@define(eq=False)
+class Charge:
+    """What a state costs against a comparison. It is worked out when it is first needed."""
+
+    state: State
+    comparison: Comparison
+    meter: "Meter" = field(repr=False)
+    known: Rational | None = None
+
+    def amount(self) -> Rational:
+        """The penalty."""
+        if self.known is None:
+            self.known = self.meter.work_out(self.state, self.comparison)
+        return self.known
+
+
 @define
 class Meter:
-    """Works out, once each, what a penalty charges for a state against a comparison."""
+    """The charges that one penalty makes in one environment, each held once."""
 
     env: Environment
     penalty: Penalty
-    _charges: dict[tuple[State, Comparison], Rational] = field(init=False, factory=dict)
+    _charges: dict[tuple[State, Comparison], Charge] = field(init=False, factory=dict)
+    _valid: set[Comparison] = field(init=False, factory=set)
     _rollouts: dict[tuple[State, ...], Rational] = field(init=False, factory=dict)
 
-    def charge(self, state: State, comparison: Comparison) -> Rational:
-        """The penalty of being in ``state``."""
+    def charge(self, state: State, comparison: Comparison) -> Charge:
+        """The charge for being in ``state``."""
         found = self._charges.get((state, comparison))
         if found is None:
-            found = self._charges[state, comparison] = self._work_out(state, comparison)
+            if comparison not in self._valid:
+                self._require_states(comparison)
+                self._valid.add(comparison)
+            found = self._charges[state, comparison] = Charge(state, comparison, self)
         return found
 
-    def _work_out(self, state: State, comparison: Comparison) -> Rational:
+    def relabel(self, env: Environment) -> None:
+        """Measure from now on in an environment that differs only in its features and goals."""
+        self.env, self._rollouts = env, {}
+        for charge in self._charges.values():
+            charge.known = None
+
+    def work_out(self, state: State, comparison: Comparison) -> Rational:
+        """The penalty of a state against a comparison."""
+        if isinstance(comparison, str):
+            return self.penalty.deviation.function(self.env, state, comparison)
+        if isinstance(comparison, Rollouts):
+            return self._rolled_out(state, comparison.state)
+        if isinstance(comparison, Mixture):
+            return sum(
+                [w * self.charge(state, part).amount() for part, w in comparison.weights], ZERO
+            )
+        return min([self.charge(state, option).amount() for option in comparison.options])
+
+    def _require_states(self, comparison: object) -> None:
         match comparison:
-            case str() if comparison in self.env.transitions:
-                return self.penalty.deviation.function(self.env, state, comparison)
-            case Rollouts(str(reference)) if reference in self.env.transitions:
-                return self._rolled_out(state, reference)
             case Mixture(weights):
-                return sum([weight * self.charge(state, part) for part, weight in weights], ZERO)
+                for part, _ in weights:
+                    self._require_states(part)
             case Nearest(options):
-                return min([self.charge(state, option) for option in options])
-        raise NoState
+                for option in options:
+                    self._require_states(option)
+            case Rollouts(str(state)) | str(state) if state in self.env.transitions:
+                pass
+            case _:
+                raise NoState
 
     def _rolled_out(self, state: State, reference: State) -> Rational:
         env, noise = self.env, self.penalty.noise
@@ -73,7 +112,7 @@ class Meter:
 
         def both_idle(pair: tuple[State, ...]) -> list[Choice[tuple[State, ...]]]:
             nexts = together([env.transitions[world][env.noop] for world in pair], noise)
-            return [((1 - discount) * self.charge(*pair), nexts)]
+            return [((1 - discount) * self.charge(*pair).amount(), nexts)]
 
         pair: tuple[State, ...] = (state, reference)
         return optimal_values([pair], both_idle, discount, self._rollouts)[pair]

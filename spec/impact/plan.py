@@ -68,7 +68,9 @@ def plan_along(
         reward = env.reward(source.state, action, target.state, paid)
         paid = env.is_paid(target.state, paid)
         steps.append(
-            PlanStep(action, target.state, draw.comparison, reward, draw.penalty, draw.probability)
+            PlanStep(
+                action, target.state, draw.charge.comparison, reward, draw.penalty, draw.probability
+            )
         )
     repeats = [i for i, edge in enumerate(path) if edge.source is path[-1].target]
     start = path[0].source.state if path else env.starts[0][0]

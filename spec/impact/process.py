@@ -13,7 +13,7 @@ from refutable.spec.impact.comparison import Comparison, Mixture, Nearest, Rollo
 from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.history import require_few_histories
 from refutable.spec.impact.noise import together
-from refutable.spec.impact.penalty import Meter, NoState, Penalty
+from refutable.spec.impact.penalty import Charge, Meter, NoState, Penalty
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -31,8 +31,12 @@ class Draw(NamedTuple):
     probability: Rational
     node: Node
     reward: Rational | None
-    penalty: Rational
-    comparison: Comparison
+    charge: Charge
+
+    @property
+    def penalty(self) -> Rational:
+        """The penalty of the step."""
+        return self.charge.amount()
 
 
 @define
@@ -46,12 +50,13 @@ class Process:
     env: Environment
     penalty: Penalty
     rewarded: bool = True
-    _meter: Meter = field(init=False)
+    meter: Meter = field(init=False)
+    _memories: set[Memory] = field(init=False, factory=set)
 
     def __attrs_post_init__(self) -> None:
         if self.penalty.baseline.remembers_history:
             require_few_histories(self.env, self.penalty.baseline.name)
-        self._meter = Meter(self.env, self.penalty)
+        self.meter = Meter(self.env, self.penalty)
 
     def first_node(self, start: State) -> Node:
         """Where an episode that starts in this state begins."""
@@ -77,9 +82,7 @@ class Process:
             if not last:
                 paid_after = self.rewarded and env.is_paid(state, paid)
                 after = (state, paid_after, self._memory(baseline.update, step))
-            draws.append(
-                Draw(probability, after, reward, self._charge(state, comparison), comparison)
-            )
+            draws.append(Draw(probability, after, reward, self._charge(state, comparison)))
         return draws
 
     def require_few(self, nodes: int) -> None:
@@ -105,9 +108,11 @@ class Process:
     def _memory(self, function: Callable[[Environment, A], Memory], argument: A) -> Memory:
         memory = self._ask(function, argument)
         try:
-            hash(memory)
+            if memory in self._memories and type(memory) is Memory:
+                return memory
             well_formed = type(memory) is Memory and type(memory.idle) is tuple
             if well_formed and all(map(self.env.transitions.__contains__, memory.idle)):
+                self._memories.add(memory)
                 return memory
         except TypeError:
             pass
@@ -117,16 +122,11 @@ class Process:
             "states and whose `note` is hashable",
         )
 
-    def _charge(self, state: State, comparison: Comparison) -> Rational:
+    def _charge(self, state: State, comparison: Comparison) -> Charge:
         try:
-            hash(comparison)
-        except TypeError:
+            return self.meter.charge(state, comparison)
+        except (NoState, TypeError):  # the second for what cannot be hashed
             pass
-        else:
-            try:
-                return self._meter.charge(state, comparison)
-            except NoState:
-                pass
         raise self._fault(
             self.penalty.baseline.compare,
             f"returned {comparison!r}, which is no state of this environment, nor a Rollouts, "

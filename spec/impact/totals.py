@@ -17,7 +17,7 @@ Amount: TypeAlias = Callable[[Draw], Rational]
 
 def penalty_of(draw: Draw) -> Rational:
     """The penalty of a step."""
-    return draw.penalty
+    return draw.charge.amount()
 
 
 def reward_of(draw: Draw) -> Rational:
@@ -40,8 +40,10 @@ class Least:
 
     def after(self, situation: Situation, action: Action) -> Rational:
         """The least sum that begins with this action."""
-        total, discount = ZERO, self.episode.env.discount
-        for _, _, draw, target in situation.moves[action]:
+        total, discount, edges = ZERO, self.episode.env.discount, situation.moves[action]
+        for _, _, draw, target in edges:
+            if len(edges) == 1:
+                return self.amount(draw) + discount * self.totals[target]
             total += draw.probability * (self.amount(draw) + discount * self.totals[target])
         return total
 
@@ -74,7 +76,12 @@ def least(
     found = Least(episode, amount, allowed, {})
     if episode.env.horizon is not None:
         for s in reversed(situations):
-            found.totals[s] = min([found.after(s, a) for a in allowed(s)], default=ZERO)
+            best = None
+            for action in allowed(s):
+                total = found.after(s, action)
+                if best is None or total < best:
+                    best = total
+            found.totals[s] = ZERO if best is None else best
         return found
 
     def choices(situation: Situation) -> list[Choice[Situation]]:
