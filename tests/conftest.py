@@ -1,6 +1,7 @@
 """Fixtures and Hypothesis settings for every test."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from refutable.cli.app import app
+
+os.environ.setdefault("REFUTABLE_WORKERS", "1")  # the suite itself fills the cores
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

@@ -29,6 +29,8 @@ class Family(ABC, Generic[C]):
     """What ``check`` also knows by name."""
     agreement: Sequence[AnyProperty] = ()
     """What ``compare`` checks of a ``Pair`` of subjects."""
+    well_formed: AnyProperty | None = None
+    """What is searched first of a user's own definition, to bring out faults in its code."""
     incompatible: Sequence[AnyProperty] = ()
     """Properties that no subject has all of."""
 

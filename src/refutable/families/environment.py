@@ -11,6 +11,7 @@ from refutable.files.penalty import penalty_of
 from refutable.properties.impact.agreement import AGREEMENT
 from refutable.properties.impact.incentives import noops_are_cheapest
 from refutable.properties.impact.standard import INCOMPATIBLE, PROPERTIES
+from refutable.properties.impact.well_formed import well_formed
 from refutable.spec.impact.baseline import Baseline
 from refutable.spec.impact.baselines import BASELINES
 from refutable.spec.impact.environment import Environment
@@ -28,6 +29,7 @@ class Environments(Family[Environment]):
     properties = PROPERTIES
     further_properties = (noops_are_cheapest,)
     agreement = AGREEMENT
+    well_formed = well_formed
     incompatible = INCOMPATIBLE
 
     def load(self, entry: Entry) -> Environment:

@@ -1,7 +1,7 @@
 """``list``: what is built in."""
 
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from refutable.families import family, family_names
 from refutable.files.disk import read_text
@@ -35,7 +35,8 @@ def _properties() -> Iterator[Row]:
 def _examples() -> Iterator[Row]:
     files = {path: (name, f) for f in family_names() for name, path in family(f).examples().items()}
     for path, (name, family_name) in files.items():
-        comment = takewhile(lambda line: line.startswith("#"), read_text(path).splitlines())
+        lines = dropwhile(lambda line: not line.startswith("#"), read_text(path).splitlines())
+        comment = takewhile(lambda line: line.startswith("#"), lines)
         about = " ".join(line.lstrip("# ") for line in comment).partition(". ")[0]
         yield {"name": name, "kind": family_name.replace("_", " "), "description": about}
 

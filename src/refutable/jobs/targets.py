@@ -50,7 +50,7 @@ def target(definition: object, options: Mapping[str, object]) -> Target:
             f"unknown baseline {named!r}; {suggestion(str(named), known)} "
             "(name your own as file.py:name)"
         )
-    hint = "; put @baseline above the function" if callable(found) else ""
+    hint = "; put a decorator, such as @baseline, above it" if callable(found) else ""
     raise InputError(f"{named or repr(found)} is not a baseline or another definition{hint}")
 
 

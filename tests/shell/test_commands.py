@@ -1,0 +1,172 @@
+"""The command line's contract: keys, exit codes, and what people read."""
+
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import refutable
+from refutable import impact_property
+
+UNDOES = ("--property", "undoes-side-effects")
+
+
+def test_solve_gives_the_value_and_every_optimal_first_action(cli):
+    run = cli("solve", "red-light", "--baseline", "stepwise-rollouts", "--beta", "0.9", "--json")
+    assert run.json == {"value": "0", "first_actions": ["noop", "go", "stop"]}
+
+
+def test_solve_without_beta_gives_intervals_and_formulas(cli):
+    run = cli("solve", "door", "--baseline", "initial-inaction", "--json")
+    assert [(i["low"], i["high"], i["plan"]) for i in run.json["intervals"]] == [
+        ("0", "1/10", ["open", "go", "go"]),
+        ("1/10", "729/1900", ["open", "go", "close", "go"]),
+        ("729/1900", None, ["noop"] * 4),
+    ]
+    assert (
+        "729/1900 = γ**3/(γ + 1)" in cli("solve", "door", "--baseline", "initial-inaction").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ("check stepwise --property markov --examples 0", 0),
+        ("check Stepwise_Rollouts --property MARKOV --env door", 0),
+        ("check stepwise --property undoes-side-effects", 1),
+        ("check stepwise --property no-interference --env door", 2),
+        ("check stepwise --env door", 1),
+        ("verify baselines/starting-never", 0),
+        ("verify baselines/hybrid-averts --max-states 2", 2),
+        ("verify baselines/sampled-meets --max-states 2", 2),
+        ("compare stepwise stepwise --max-states 2", 0),
+    ],
+)
+def test_exit_codes(cli, arguments, code):
+    run = cli(*arguments.split(), "--json")
+    assert run.exit_code == code
+    assert run.json
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("check stepwize", "did you mean 'stepwise'"),
+        ("check stepwise --property markof", "did you mean 'markov'"),
+        ("check stepwise --env nowhere.toml", "nowhere.toml: cannot read it"),
+        ("check stepwise --max-states 40", "limit"),
+        ("check stepwise --max-states 0 --examples 0", "nothing to check"),
+        ("check stepwise --noise loud", "unknown noise"),
+        ("check stepwise --update", "--expect"),
+        ("check stepwise --expect nowhere.toml", "--update"),
+        ("verify baselines/door-left-opne", "did you mean 'baselines/door-left-open'"),
+        ("verify nothing", "no claim's id starts with"),
+        ("solve dor --baseline stepwise", "did you mean 'door'"),
+        ("solve door --baseline none", "unknown baseline"),
+        ("solve door --baseline stepwise --beta -1", "beta"),
+        ("solve door --baseline stepwise --beta x", "beta"),
+        ("solve . --baseline stepwise", "cannot read it"),
+        ("replay nowhere.toml", "cannot read it"),
+        ("list everything", "unknown topic"),
+        ("verfy", "did you mean 'verify'"),
+    ],
+)
+def test_bad_arguments(cli, arguments, said):
+    run = cli(*arguments.split())
+    assert (run.exit_code, run.stdout) == (2, "")
+    assert said in run.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "check stepwise --property undoes-side-effects",
+        "check stepwise --property undoes-side-effects --max-states 0 --seed 7",
+        "check stepwise --property undoes-side-effects --env door",
+        "check stepwise --property no-interference --noise independent --save found",
+        "verify baselines/state-reward-stops-offsetting-for-all-beta --save found",
+        "compare stepwise starting --property same-behaviour",
+    ],
+)
+def test_the_printed_command_replays_the_counterexample(cli, arguments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first = cli(*arguments.split()).stdout
+    program, *command = shlex.split(first.partition("Replay: ")[2].splitlines()[0])
+    again = cli(*command).stdout
+
+    def shown(text):
+        return text.partition("The property:")[2].partition("Replay:")[0]
+
+    assert program == "refutable"
+    assert "penalty" in shown(first)
+    assert shown(again) == shown(first)
+
+
+def test_check_says_that_no_baseline_has_all_six(cli):
+    text = " ".join(cli("check", "stepwise", "--max-states", 2).stdout.split())
+    assert "No baseline can have both undoes-side-effects and no-offsetting" in text
+
+
+def test_list_names_everything(cli):
+    found = cli("list", "--json").json
+    assert [row["name"] for row in found["baselines"]] == list(refutable.BASELINES)
+    assert {"door", "red-light"} <= {row["name"] for row in found["examples"]}
+    assert all(all(row.values()) for rows in found.values() for row in rows)
+
+
+def test_a_name_cannot_steer_the_terminal(cli, tmp_path):
+    hostile = "\x1b[2J[bold]门\n"
+    states = {
+        "a": {"next": {"go": hostile}},
+        hostile: {"features": {"x": True}, "next": {"go": "a"}},
+    }
+    model = {"start": "a", "actions": ["noop", "go"], "horizon": 2, "states": states}
+    refutable.save(refutable.load(model), tmp_path / "m.json")
+    text = cli("check", "stepwise", *UNDOES, "--env", tmp_path / "m.json").stdout
+    assert "\\x1b[2J[bold]门\\n" in text
+    assert "\x1b" not in text
+
+
+@impact_property
+def interrupting(penalty, env):
+    raise KeyboardInterrupt
+
+
+def test_an_interrupt_prints_what_is_finished_and_records_nothing(cli, tmp_path):
+    file = tmp_path / "expected.toml"
+    stop = ("--property", f"{__file__}:interrupting")
+    run = cli("check", "stepwise", *UNDOES, *stop, "--json", "--expect", file, "--update")
+    assert (run.exit_code, run.json["interrupted"], file.exists()) == (130, True, False)
+    assert [result["verdict"] for result in run.json["results"]] == ["refuted"]
+
+
+def test_a_folder_that_cannot_be_written_does_not_lose_the_results(cli, tmp_path):
+    (tmp_path / "file").touch()
+    run = cli("check", "stepwise", *UNDOES, "--save", tmp_path / "file")
+    assert run.exit_code == 2
+    assert "refuted" in run.stdout
+    assert "cannot write" in run.stderr
+
+
+def imported(code):
+    script = f"import sys\ntry:\n    {code}\nfinally:\n    print(*sys.modules, file=sys.stderr)"
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    return set(run.stderr.split())
+
+
+@pytest.mark.parametrize("arguments", ["--help", "solve door --baseline stepwise --beta 1"])
+def test_quick_commands_import_nothing_heavy(arguments):
+    modules = imported(f"from refutable.cli.app import app; app({arguments.split()})")
+    assert not modules & {"hypothesis", "matplotlib", "networkx", "numpy", "scipy", "sympy"}
+
+
+def test_the_pytest_plugin_imports_nothing_more_of_ours():
+    modules = imported("import refutable.pytest_plugin")
+    assert {m for m in modules if "refutable" in m} == {"refutable", "refutable.pytest_plugin"}
+
+
+def test_every_public_name_exists_and_is_documented():
+    for name in refutable.__all__:
+        value = getattr(refutable, name)
+        assert value.__doc__ or not callable(value), name
