@@ -145,12 +145,23 @@ class Planner:
         """The nodes and moves that have been met so far."""
         return Graph(self.process)
 
+    @property
+    def terms(self) -> int:
+        """The work of solving at one β, in terms of a sum."""
+        return self._with_penalty().terms
+
+    def _with_penalty(self) -> Endless | Induction:
+        if self._penalized is None:
+            with _no_collection():
+                self._penalized = _engine(self.process.env).of(self.graph)
+        return self._penalized
+
     def _maximise(self, alpha: Rational, beta: Rational) -> Solution:
-        kind = _engine(self.process.env)
         with _no_collection():
-            if beta and self._penalized is None:
-                self._penalized = kind.of(self.graph)
-            engine = self._penalized or kind.of(TaskGraph(self.process))
+            if beta or self._penalized:
+                engine = self._with_penalty()
+            else:
+                engine = _engine(self.process.env).of(TaskGraph(self.process))
             (value, best), number = engine.maximise(alpha, beta), engine.graph.number
         return Solution(self, alpha, beta, value, lambda time, node: best(time, number(node)))
 

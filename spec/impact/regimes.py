@@ -7,6 +7,7 @@ from attrs import frozen
 
 from refutable.spec.exact import ZERO, Rational
 from refutable.spec.impact.planner import Planner, Solution
+from refutable.spec.impact.solver.limits import require_few_thresholds
 
 
 @frozen
@@ -60,8 +61,9 @@ def regimes(planner: Planner) -> list[Regime]:
     are found by solving where two known lines cross (Eisner and Severance, 1976).
     """
     flatter, left = [planner.cheapest()], planner.solve(ZERO)
-    corners = {ZERO: left}
+    corners, terms = {ZERO: left}, planner.terms
     while flatter:
+        require_few_thresholds(len(corners) + len(flatter) - 2, terms)
         right = flatter[-1]
         if right.cost == left.cost:
             flatter.pop()

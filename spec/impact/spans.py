@@ -16,14 +16,23 @@ if TYPE_CHECKING:
 class Span:
     """An open interval of β, on all of which the plans of ``solution`` are the optimal ones.
 
-    At an end, the plans on its two sides tie, as ``at_low`` shows. ``formula`` is the lower end as
-    a sympy expression in ``gamma``, for small models.
+    At an end, the plans on its two sides tie, as ``at_low`` shows. ``formula_text`` is the lower
+    end as an expression in ``gamma``, for small models.
     """
 
     interval: Interval
     solution: Solution
     at_low: Solution
-    formula: "sympy.Expr | None"
+    formula_text: str | None
+
+    @property
+    def formula(self) -> "sympy.Expr | None":
+        """``formula_text`` as a sympy expression."""
+        if self.formula_text is None:
+            return None
+        import sympy
+
+        return sympy.parse_expr(self.formula_text, {"gamma": sympy.Symbol("gamma")})
 
     @property
     def has_ties(self) -> bool:

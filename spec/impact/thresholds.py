@@ -1,6 +1,6 @@
 """The β at which two plans tie, as a formula in the discount."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from attrs import evolve
 
@@ -13,32 +13,29 @@ from refutable.spec.impact.process import Process
 from refutable.spec.impact.totals import least, reward_of
 from refutable.spec.impact.tracked import Tracked
 
-if TYPE_CHECKING:
-    import sympy
-
 MAX_STATES = 30
 MAX_SITUATIONS = 60
 
 
-def threshold_formula(below: Solution, above: Solution) -> "sympy.Expr | None":
-    """Where the plans on the two sides of a threshold tie, as a sympy expression in ``gamma``.
+def threshold_formula(below: Solution, above: Solution) -> str | None:
+    """Where the plans on the two sides of a threshold tie, as a Python expression in ``gamma``.
 
     It is the threshold for as long as γ stays near enough for the same two plans to be the best.
     There is none for a large model, for a measure other than the feature count, or for a
     baseline that does more than arithmetic with the discount.
     """
     env, penalty = below.process.env, below.process.penalty
-    situations = max(len(side.one_plan.situations) for side in (below, above))
-    if len(env.states) > MAX_STATES or situations > MAX_SITUATIONS or penalty.deviation != FEATURES:
+    if len(env.states) > MAX_STATES or penalty.deviation != FEATURES:
         return None
-    import sympy
+    if any(len(side.one_plan.situations) > MAX_SITUATIONS for side in (below, above)):
+        return None
+    from refutable.spec.impact.formula import GAMMA
 
-    _, gamma = sympy.field("gamma", sympy.QQ)
-    process = Process(evolve(env, discount=cast(Rational, Tracked(env.discount, gamma))), penalty)
+    process = Process(evolve(env, discount=cast(Rational, Tracked(env.discount, GAMMA))), penalty)
     try:
         first, second = (unfold(process, side.first_choice) for side in (below, above))
     except DefinitionError:
         return None
     gain = least(first, amount=reward_of).expected() - least(second, amount=reward_of).expected()
     tie = gain / (least(first).expected() - least(second).expected())
-    return sympy.factor(cast(Tracked, tie).formula.as_expr())
+    return str(cast(Tracked, tie).formula)

@@ -3,11 +3,14 @@
 import operator
 from collections.abc import Callable
 from functools import total_ordering
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
 from refutable.spec.exact import Rational
+
+if TYPE_CHECKING:
+    from refutable.spec.impact.formula import Formula
 
 
 def _lifted(
@@ -15,8 +18,7 @@ def _lifted(
 ) -> Callable[["Tracked", Any], "Tracked"]:
     def method(self: "Tracked", other: Any) -> "Tracked":
         if not isinstance(other, Tracked):
-            field = self.formula.field
-            other = Tracked(other, field(int(other.numerator)) / int(other.denominator))
+            other = Tracked(other, self.formula.constant(other))
         left, right = (other, self) if reflected else (self, other)
         return Tracked(operation(left.value, right.value), operation(left.formula, right.formula))
 
@@ -29,11 +31,11 @@ class Tracked:
     """Arithmetic acts on both the value and the formula, and comparisons on the value alone.
 
     So the ordinary code, run on a tracked discount, takes its usual branches and also gives its
-    result as a function of the discount. ``formula`` is an element of a sympy rational field.
+    result as a function of the discount.
     """
 
     value: Rational
-    formula: Any
+    formula: "Formula"
 
     __add__ = __radd__ = _lifted(operator.add)
     __mul__ = __rmul__ = _lifted(operator.mul)

@@ -1,6 +1,6 @@
 """A graph under an infinite horizon, where time makes no difference."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import frozen
 
@@ -21,6 +21,11 @@ class Endless:
     def of(cls, graph: Graph) -> "Endless":
         """Explore the whole graph."""
         return cls(graph, [graph.moves(number, False) for number, _ in enumerate(graph.nodes)])
+
+    @property
+    def terms(self) -> int:
+        """The work of one solution, roughly: as much as a horizon of fifty steps takes."""
+        return 50 * sum([len(nexts) for moves in self.moves for _, _, nexts in moves])
 
     def maximise(self, alpha: Rational, beta: Rational) -> tuple[Rational, Best]:
         """The greatest expected sum of α · reward − β · penalty, and the actions that attain it."""

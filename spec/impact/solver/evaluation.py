@@ -16,7 +16,7 @@ MAX_ELIMINATED = 12
 
 
 class Values(NamedTuple):
-    """Node i is worth ``scaled[i] / scale``. Reducing long fractions costs more than finding them."""
+    """Node i is worth ``scaled[i] / scale``. Reducing them all would take the longest."""
 
     scaled: dict[int, Rational]
     scale: Rational = ONE

@@ -25,7 +25,7 @@ class Induction:
     """A graph laid out by time. It is built once and serves every β.
 
     ``amounts`` holds each distinct reward and penalty, times ``scale``. A weight is the discount
-    times a probability, times ``unit``.
+    times a probability, times ``unit``. ``terms`` is the work of one solution.
     """
 
     graph: Graph
@@ -34,12 +34,13 @@ class Induction:
     amounts: Sequence[tuple[int, int]]
     scale: int
     unit: int
+    terms: int
 
     @classmethod
     def of(cls, graph: Graph) -> "Induction":
         """Explore the graph to the horizon, and refuse a job that is too long."""
         assert graph.env.horizon is not None
-        layers, _, early, last = found = explore(graph, graph.env.horizon)
+        layers, terms, early, last = found = explore(graph, graph.env.horizon)
         unit = graph.env.discount.denominator * common_denominator(
             p for moves in early.values() for _, _, nexts in moves for _, p in nexts
         )
@@ -61,7 +62,7 @@ class Induction:
         rows.append([row(moves, False) for moves in last.values()])
         scale = common_denominator(amount for kind in kinds for amount in kind)
         amounts = [((r * scale).numerator, (p * scale).numerator) for r, p in kinds]
-        return cls(graph, layers, rows, amounts, scale, unit)
+        return cls(graph, layers, rows, amounts, scale, unit, sum(terms) + len(last))
 
     def maximise(self, alpha: Rational, beta: Rational) -> tuple[Rational, Best]:
         """The greatest expected sum of α · reward − β · penalty, and the actions that attain it."""

@@ -11,6 +11,9 @@ MAX_TERMS = 500_000_000
 MAX_TERM_BITS = 5_000_000_000_000
 """The same, with each outcome weighted by the length of the numbers at its step."""
 
+MIN_THRESHOLDS = 10
+"""The values of β at which the plan may change, however large the model."""
+
 
 def require_short_values(bits: float) -> None:
     """Refuse values that have this many bits between them."""
@@ -28,3 +31,12 @@ def require_little_work(*, terms: int = 0, term_bits: int = 0) -> None:
         raise TooLarge(f"transitions times steps is past the limit of {MAX_TERMS:,}; {advice}")
     if term_bits > MAX_TERM_BITS:
         raise TooLarge(f"the exact values grow too long over this many steps; {advice}")
+
+
+def require_few_thresholds(count: int, terms: int) -> None:
+    """Refuse to look for more thresholds. Each takes about three solutions of so many terms."""
+    if count > (limit := max(MIN_THRESHOLDS, MAX_TERMS // (3 * terms + 1))):
+        raise TooLarge(
+            f"the optimal plan changes at more than {limit:,} values of β, which is the limit for "
+            "a model of this size; give one β"
+        )
