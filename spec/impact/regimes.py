@@ -83,10 +83,11 @@ def regimes(planner: Planner) -> list[Regime]:
 def where(found: Iterable[Regime], test: Callable[[Solution], bool]) -> list[Interval]:
     """The intervals of β on which the optimal plans pass a test."""
     runs = groupby(found, key=lambda regime: test(regime.solution))
-    return [_joined([regime.interval for regime in run]) for passes, run in runs if passes]
+    return [joined([regime.interval for regime in run]) for passes, run in runs if passes]
 
 
-def _joined(run: Sequence[Interval]) -> Interval:
+def joined(run: Sequence[Interval]) -> Interval:
+    """The one interval that some adjacent ones make."""
     return Interval(run[0].low, run[-1].high, run[0].includes_low, run[-1].includes_high)
 
 

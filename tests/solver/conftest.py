@@ -1,0 +1,24 @@
+"""Run a test on each path of the solver, whatever the size of its input."""
+
+import pytest
+
+from refutable.spec.impact import mdp
+from refutable.spec.impact.solver import confirmation, evaluation, proposal
+
+PATHS = {
+    "small": [(mdp, "LARGE", 10**9)],
+    "floats": [(mdp, "LARGE", 1)],
+    "lifting": [(mdp, "LARGE", 1), (evaluation, "MAX_ELIMINATED", 0), (proposal, "_SWEEPS", 3)],
+    "bad proposals": [
+        (mdp, "LARGE", 1),
+        (confirmation, "MAX_PROPOSALS", 3),
+        (proposal.Proposer, "__call__", lambda self, gains: [0] * len(self.counts)),
+    ],
+}
+
+
+@pytest.fixture(params=PATHS)
+def path(request, monkeypatch):
+    for setting in PATHS[request.param]:
+        monkeypatch.setattr(*setting)
+    return request.param
