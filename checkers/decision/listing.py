@@ -21,7 +21,7 @@ GRID = (0, Rational(1, 2), 1)
 """The distributions on offer, each named by its probability of the action 1."""
 
 _ODDS = (Rational(1, 4), Rational(3, 4))
-_PAYOFFS = (0, 1, 2)
+_PAYOFFS = (0, 1, 9)  # uneven, as what is at stake in Newcomb-like problems is
 _MAX_PARENTS = 2
 
 Cells: TypeAlias = Mapping[Any, Any]

@@ -33,7 +33,8 @@ def decision_problems(
     @st.composite
     def problems(draw: st.DrawFn) -> DecisionProblem:
         mixes = draw(st.booleans()) if distributions is None else distributions
-        drawn = draw(causal_graphs(max_nodes=max_variables - mixes, decisions=1, utilities=1))
+        sizes = {"min_nodes": min(3, max_variables - mixes), "max_nodes": max_variables - mixes}
+        drawn = draw(causal_graphs(**sizes, decisions=1, utilities=1))
         names = {name: name for name in drawn.parents}
         names |= dict.fromkeys(drawn.decisions, CHOICE) | dict.fromkeys(drawn.utilities, UTILITY)
         parents: dict[str, tuple[str, ...]] = {}
@@ -41,6 +42,8 @@ def decision_problems(
             inputs = [names[parent] for parent in drawn.parents[name]]
             if name in drawn.utilities and CHOICE not in inputs and not draw(st.booleans()):
                 inputs.append(CHOICE)
+            if name in drawn.utilities and not draw(st.booleans()):  # a common cause, if any
+                inputs += [cause for cause in parents[CHOICE][:1] if cause not in inputs]
             if mixes and CHOICE in inputs:
                 inputs.remove(CHOICE)
                 inputs += draw(st.sampled_from([[ACTION], [CHOICE], [CHOICE, ACTION]]))
@@ -53,7 +56,7 @@ def decision_problems(
 
         def cells(name: str) -> Cells:
             odds = st.integers(1, 7).map(lambda n: Rational(n, 8))
-            numbers = st.integers(-3, 3) if name == UTILITY else odds
+            numbers = st.integers(-9, 9) if name == UTILITY else odds
             return {row: draw(numbers) for row in product((0, 1), repeat=len(parents[name]))}
 
         if mixes:

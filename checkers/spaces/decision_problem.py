@@ -25,7 +25,7 @@ class DecisionProblems(Space[DecisionProblem]):
     unit = "variable"
     default_bound = 3
     largest_bound = 5
-    default_examples = 100
+    default_examples = 150
 
     def size(self, case: DecisionProblem) -> int:
         return len(case.model.variables)
@@ -39,7 +39,7 @@ class DecisionProblems(Space[DecisionProblem]):
     def listed_scope(self, bound: int) -> str:
         return (
             f"problems of up to {bound} variables with at most 2 parents each, two actions chosen "
-            "outright or with probability 0, 1/2 or 1, payoffs 0, 1 or 2, fair coins as roots, "
+            "outright or with probability 0, 1/2 or 1, payoffs 0, 1 or 9, fair coins as roots, "
             "and other probabilities 1/4 or 3/4"
         )
 

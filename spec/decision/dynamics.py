@@ -21,7 +21,7 @@ from refutable.spec.symbols import exact_sympy
 exact_sympy()
 
 MAX_OPTIONS = 128
-_MAX_SIGNED = 4  # options, past which a sign over all mixtures takes too long to look for
+_FEW = 3  # options, past which it takes too long to cancel ratios, or to sign them everywhere
 _MARGIN = sympy.Rational(1, 10**40)
 
 Stability: TypeAlias = Literal["stable", "unstable", "neutral", "undecided"]
@@ -90,7 +90,7 @@ class Dynamics:
     @cached_property
     def credits(self) -> Mapping[State, Any]:
         """The reward that the learner credits to each option."""
-        return {o: sympy.cancel(self.round.credit(o)) for o in self.training.options}
+        return {o: self._cancelled(self.round.credit(o)) for o in self.training.options}
 
     @cached_property
     def drift(self) -> Drift:
@@ -120,7 +120,12 @@ class Dynamics:
 
     def reward_at(self, weights: Weights) -> Quantity:
         """The mean reward at some weights."""
-        return simplified(self._at(self.round.reward, weights))
+        reward, first = self.round.reward, weights[self.training.options[0]]
+        if is_symbolic(first) and not first.free_symbols:  # a root of a polynomial
+            reward = sympy.rem(
+                reward, sympy.minimal_polynomial(first, *self.symbols), *self.symbols
+            )
+        return simplified(self._at(reward, weights))
 
     def end(self, start: Weights) -> Weights | None:
         """Where positive weights end up, or ``None`` if that cannot be told exactly."""
@@ -141,7 +146,7 @@ class Dynamics:
         region = (
             self._assumed if self._degree == 0 else closed if self.symbols[1:] else self.interior
         )
-        if self._degree == 0 or len(options) <= _MAX_SIGNED:
+        if self._degree == 0 or len(options) <= _FEW:
             for option in options:
                 leads = (self.credits[option] - self.credits[o] for o in options if o != option)
                 if when(leads, ">", region) is True:
@@ -161,7 +166,7 @@ class Dynamics:
             top = self.credits[self.training.options[0]]
             differs = (0 not in signs(top - c, self._assumed) for c in self.credits.values())
             return "rises" if any(differs) else "never falls"
-        if len(self.training.options) > _MAX_SIGNED:
+        if len(self.symbols) > 1 and (len(self.training.options) > _FEW or self._degree is None):
             return None
         return _TRENDS.get(signs(self.reward_rate, self.interior))
 
@@ -186,7 +191,7 @@ class Dynamics:
     def leads(self) -> Mapping[State, Any]:
         """Each option's credit less the last one's. Only such differences move the weights."""
         last = self.credits[self.training.options[-1]]
-        return {option: sympy.cancel(credit - last) for option, credit in self.credits.items()}
+        return {option: self._cancelled(credit - last) for option, credit in self.credits.items()}
 
     @cached_property
     def _degree(self) -> int | None:
@@ -211,9 +216,7 @@ class Dynamics:
         if others and self._degree != 0:
             return FixedPoint(at, "neutral" if len(self.symbols) == 1 else "undecided")
         leads = {option: self._at(lead, point) for option, lead in self.leads.items()}
-        if not all(
-            lead.is_finite is not False and lead is not sympy.nan for lead in leads.values()
-        ):
+        if any(lead.has(sympy.nan, sympy.zoo) for lead in leads.values()):
             return FixedPoint(at, "undecided")
         if len(played) == 1:
             inside = {o for corner in at.corners for o in corner if corner[o] != 0}
@@ -256,8 +259,14 @@ class Dynamics:
         return {int(sympy.sign(value.subs(p, x))) for x in _rationals_between(stops)}
 
     def _at(self, value: Any, weights: Weights) -> Any:
-        numbers = (sympy.sympify(weights[option]) for option in self.training.options)
-        return sympy.sympify(value).xreplace(dict(zip(self.symbols, numbers, strict=False)))
+        value = sympy.sympify(value)
+        used, pairs = value.free_symbols, zip(self.symbols, self.training.options, strict=False)
+        return value.xreplace({w: sympy.sympify(weights[o]) for w, o in pairs if w in used})
+
+    def _cancelled(self, value: Any) -> Any:
+        value = sympy.sympify(value)
+        is_quick = len(self.training.options) <= _FEW or value.is_polynomial(*self.symbols)
+        return sympy.cancel(value) if is_quick else value
 
     def _tidy(self, value: Any) -> Any:
         return sympy.factor(value) if len(self.symbols) == 1 else sympy.sympify(value)

@@ -84,8 +84,10 @@ def roots(value: Any, symbol: Any) -> list[Quantity]:
     """Where strictly between 0 and 1 a ratio of polynomials in one symbol is zero, in order."""
     import sympy
 
-    found = sympy.Poly(sympy.numer(sympy.cancel(value)), symbol).real_roots()
-    return [quantity(root) for root in dict.fromkeys(found) if 0 < root < 1]
+    # Factor by factor, so that a root has the same form whichever polynomial it comes from.
+    _, factors = sympy.Poly(sympy.numer(sympy.cancel(value)), symbol).factor_list()
+    found = (root for factor, _ in factors for root in factor.real_roots() if 0 < root < 1)
+    return list(map(quantity, sorted(found)))
 
 
 def _of_constants(

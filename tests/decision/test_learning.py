@@ -86,6 +86,12 @@ def test_reward_may_rise_and_then_fall():
     assert lesson.course().weights[-1, 0] == pytest.approx(0.5**0.5, abs=0.01)
 
 
+def test_an_end_that_is_the_root_of_a_cubic():
+    lesson = learn(responding(lambda p: 1 - p - 3 * p**3, 6), "action")
+    assert float(lesson.end[1]) == pytest.approx(0.536565)
+    assert (lesson.dynamics.reward_at(lesson.end), lesson.trend) == (0, "falls")
+
+
 def test_a_point_that_attracts_from_one_side_only_is_unstable():
     lesson = learn(responding(lambda p: (2 * p - 1) ** 2, 4), "action", start={1: 0.2})
     assert (lesson.end[1], stabilities(lesson)[0.5, 0.5]) == (0.5, "unstable")

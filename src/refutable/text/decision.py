@@ -121,7 +121,9 @@ def shown(value: Quantity | None) -> str:
     if value is None:
         return "undefined"
     if is_symbolic(value):
-        return str(value) if value.free_symbols else f"{value} (≈{value.evalf(6)})"
+        if value.free_symbols:
+            return str(value)
+        return f"≈{value.evalf(6)}" if "RootOf" in str(value) else f"{value} (≈{value.evalf(6)})"
     if "/" not in (text := number(value)):
         return text
     decimal = f"{float(value):.10g}"
