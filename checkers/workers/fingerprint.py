@@ -23,6 +23,7 @@ from typing import Any
 import attrs
 
 from refutable.checkers.workers.origin import (
+    CACHED,
     codes,
     contents,
     is_everywhere,
@@ -30,7 +31,6 @@ from refutable.checkers.workers.origin import (
     is_users,
     late_imports,
 )
-from refutable.checkers.workers.parcel import CACHED
 
 _BOOKKEEPING = ("__module__", "__file__", "__name__", "__package__", "__firstlineno__")
 _BOOKKEEPING_OF_CLASSES = ("_abc_impl", "__slotnames__", "__dataclass_fields__", "__attrs_attrs__")

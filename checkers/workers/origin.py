@@ -11,6 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+CACHED: Any = type(cache(print))
+"""The type of a function under ``functools.cache``."""
 
 
 def is_ours(module: object) -> bool:

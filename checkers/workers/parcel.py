@@ -19,14 +19,13 @@ import cloudpickle
 from refutable.checkers.example import confirm
 from refutable.checkers.shard import Shard
 from refutable.checkers.workers.origin import (
+    CACHED,
     contents,
     is_everywhere,
     is_ours,
     is_users,
     late_imports,
 )
-
-CACHED: Any = type(lru_cache(print))
 
 
 @contextmanager

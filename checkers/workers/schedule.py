@@ -36,7 +36,7 @@ class Schedule:
         self._cluster = cluster
         self._is_asked_for = cluster is not None or self._workers is not None
         self._is_decided = False
-        self._started_at, self._judged_here = monotonic(), 0
+        self._started_at, self._judged_here = 0.0, 0
         self._changed = threading.Condition()
         self._dispatcher: Dispatcher | None = None
         self._has_warned = False
@@ -55,6 +55,7 @@ class Schedule:
 
     def finish(self, job: Job) -> Iterator[Shard]:
         """Run a job to its end. Every so often, give the shard that it has reached."""
+        self._started_at = self._started_at or monotonic()
         with self._changed:
             self._wanted[:] = [job, *(other for other in self._wanted if other is not job)]
         while True:

@@ -15,6 +15,7 @@ from refutable.jobs.expectations import Expectations
 from refutable.jobs.results import Result, Results
 from refutable.jobs.searching import search_of
 from refutable.jobs.targets import Target, paired, properties_of, target
+from refutable.jobs.vetting import vet
 from refutable.properties.statement import AnyProperty
 from refutable.spec.errors import InputError
 
@@ -94,6 +95,7 @@ def checked(
     model = str(env) if isinstance(env, str | os.PathLike) else None
     searched = [(property, one.subject) for one, property in questions if env is None]
     with (search if env is None else Search()).together(searched) as searches:
+        vet(targets if env is None else (), search)
         for index, (one, property) in enumerate(questions):
             if env is not None:
                 with Entry(None, model or "the model").blamed():

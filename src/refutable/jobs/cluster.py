@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, as a pool."""
 
+import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -72,8 +73,13 @@ class ClusterPool:
         return InputError(f"{self._address}: the cluster cannot run this search: {error}")
 
     def close(self) -> None:
+        # A client that has lost its scheduler logs tracebacks for as long as it tries again.
+        log = logging.getLogger("distributed.client")
+        level = log.level
+        log.setLevel(logging.CRITICAL)
         with suppress(OSError):
             self._client.close(timeout=2)
+        log.setLevel(level)
 
     def _asking(self, method: Callable[..., Any], *args: object, **options: object) -> Any:
         try:
