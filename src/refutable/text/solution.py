@@ -38,9 +38,9 @@ def spans_text(spans: Sequence[Span]) -> str:
         for span in spans
     ]
     formulas = [
-        f"threshold {number(span.interval.low)} = {str(span.formula).replace('gamma', 'γ')}"
+        f"threshold {number(span.interval.low)} = {span.formula_text.replace('gamma', 'γ')}"
         for span in spans
-        if span.formula is not None
+        if span.formula_text is not None
     ]
     return blocks(
         inline(spans[0].solution.process.penalty),
@@ -57,7 +57,7 @@ def spans_json(spans: Sequence[Span]) -> dict[str, Any]:
             {
                 "low": span.interval.low,
                 "high": span.interval.high,
-                "low_formula": span.formula,
+                "low_formula": span.formula_text,
                 "reward": span.solution.reward,
                 "cost": span.solution.cost,
                 "first_actions": span.solution.first_actions,
