@@ -1,5 +1,6 @@
 """Problem files, and the commands that take them."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -162,3 +163,8 @@ def test_a_rule_that_agrees(cli):
 def test_comparing_two_theories(cli):
     assert cli("compare", "cdt", "edt").exit_code == 1
     assert cli("compare", "standard-law", "non-standard-law").exit_code == 2
+
+
+def test_a_decision_problem_is_a_causal_model_to_query(cli):
+    run = cli("query", "smoking-lesion", "--target", "lesion", "--json")
+    assert sum(map(Fraction, run.json["distribution"].values())) == 1

@@ -9,11 +9,12 @@ from refutable.files.causal.formulas import formula, formula_text
 from refutable.files.causal.model_file import dump_model, load_model, load_parameters
 from refutable.files.causal.reading import (
     examples as causal_examples,
+    locate_model,
     read_causal_model,
     read_network,
 )
 from refutable.files.disk import PathLike
-from refutable.files.document import Document, Entry, locate, read_model, shipped, write_document
+from refutable.files.document import Document, Entry, read_model, write_document
 from refutable.spec.causal.model import CausalModel
 from refutable.spec.causal.quantity import Quantity, is_symbolic, quantity
 from refutable.spec.decision.conditions import signs
@@ -27,7 +28,7 @@ _COMPARISON = re.compile(r"(<=|>=|==|!=|<|>|≤|≥)(?=(?:[^`]*`[^`]*`)*[^`]*$)"
 
 def examples() -> dict[str, Path]:
     """The decision problems that ship in the package, by name."""
-    return shipped(Path(__file__).parents[1] / "examples" / "decision_problem")
+    return causal_examples("decision_problem")
 
 
 def read_problem(
@@ -45,7 +46,7 @@ def read_problem(
     >>> read_problem("newcomb").options
     ('one-box', 'two-box')
     """
-    path = locate(path, causal_examples() | examples())
+    path = locate_model(path)
     if (model := read_network(path)) is None:
         return load_problem(
             read_model(path), parameters=parameters, symbolic=symbolic, choice=choice

@@ -14,9 +14,14 @@ from refutable.spec.errors import InputError
 _BIF = re.compile(r"\s*(//|/\*|(network|variable)\b[^=]*?\{)", re.IGNORECASE)
 
 
-def examples() -> dict[str, Path]:
-    """The causal models that ship in the package, by name."""
-    return shipped(Path(__file__).parents[2] / "examples" / "causal_model")
+def examples(folder: str = "causal_model") -> dict[str, Path]:
+    """The causal models, or the decision problems, that ship in the package, by name."""
+    return shipped(Path(__file__).parents[2] / "examples" / folder)
+
+
+def locate_model(name: PathLike) -> PathLike:
+    """The file of this name, or the shipped example. A decision problem is a causal model too."""
+    return locate(name, examples() | examples("decision_problem"))
 
 
 def read_causal_model(
@@ -29,11 +34,11 @@ def read_causal_model(
     >>> read_causal_model("sprinkler").graph.order
     ('season', 'sprinkler', 'rain', 'wet', 'slippery')
     """
-    path = locate(path, examples())
+    path = locate_model(path)
     if (model := read_network(path)) is None:
         from refutable.files.causal.model_file import load_model
 
-        return load_model(read_model(path), parameters=parameters)
+        return load_model(read_model(path).split("problem")[1], parameters=parameters)
     for name in parameters or ():
         raise InputError(f"{path}: unknown parameter {name!r}; a network file has none")
     return model
@@ -43,9 +48,9 @@ def read_causal_graph(path: PathLike) -> CausalGraph:
     """The graph in a file. In TOML and JSON, it may leave out states and mechanisms."""
     from refutable.files.causal.model_file import load_graph
 
-    path = locate(path, examples())
+    path = locate_model(path)
     model = read_network(path)
-    return load_graph(read_model(path)) if model is None else model.graph
+    return load_graph(read_model(path).split("problem")[1]) if model is None else model.graph
 
 
 def read_network(path: PathLike) -> CausalModel | None:
