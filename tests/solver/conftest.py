@@ -8,11 +8,16 @@ from refutable.spec.impact.solver import confirmation, evaluation, proposal
 PATHS = {
     "small": [(mdp, "LARGE", 10**9)],
     "floats": [(mdp, "LARGE", 1)],
-    "lifting": [(mdp, "LARGE", 1), (evaluation, "MAX_ELIMINATED", 0), (proposal, "_SWEEPS", 3)],
+    "lifting": [
+        (mdp, "LARGE", 1),
+        (evaluation, "MAX_ELIMINATED", 0),
+        (proposal, "_SWEEPS", 3),
+        (confirmation, "MIN_REFINED", 1),
+    ],
     "bad proposals": [
         (mdp, "LARGE", 1),
         (confirmation, "MAX_PROPOSALS", 3),
-        (proposal.Proposer, "__call__", lambda self, gains: [0] * len(self.counts)),
+        (proposal.Proposer, "__call__", lambda self, _: ([0] * len(self.counts), [])),
     ],
 }
 

@@ -8,7 +8,7 @@ from attrs import evolve
 from hypothesis import given, settings, strategies as st
 from reference import mdp as literal
 
-from refutable import BASELINES, Rational, finite_memory, load, solve
+from refutable import BASELINES, Memory, Rational, finite_memory, load, solve
 from refutable.spec.errors import DefinitionError, TooLarge
 from refutable.spec.impact.episode import Situation, unfold
 from refutable.spec.impact.penalty import Penalty
@@ -142,6 +142,19 @@ def test_a_situation_that_cannot_arise_has_no_answer():
 def test_a_horizon_past_the_limits_is_refused_before_any_step(size, discount, cause):
     with pytest.raises(TooLarge, match=cause):
         solve(ring(size, horizon=100_000, discount=discount), "stepwise", 0)
+
+
+def test_a_memory_that_grows_for_ever_is_refused(monkeypatch):
+    @finite_memory(
+        start=lambda env, start: Memory(note=0),
+        update=lambda env, step: Memory(note=step.memory.note + 1),
+    )
+    def clock(env, step):
+        return step.state
+
+    monkeypatch.setattr(limits, "MAX_OUTCOMES", 1000)
+    with pytest.raises(TooLarge, match="memory of clock"):
+        solve(ring(4), clock, 1)
 
 
 def test_too_many_thresholds_are_refused(monkeypatch):

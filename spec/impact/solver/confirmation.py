@@ -7,30 +7,44 @@ from gmpy2 import mpfr
 
 from refutable.spec.exact import ZERO, Rational
 from refutable.spec.impact.solver.choice import Table, looped, worth
-from refutable.spec.impact.solver.evaluation import Values, evaluate
+from refutable.spec.impact.solver.evaluation import Chain, Values, evaluate
 
 MAX_PROPOSALS = 40
 """After this many, each step is an exact greedy one, so the iteration surely ends."""
+MIN_REFINED = 3_000
+"""From this many nodes on, a second look in floats costs little beside a wasted exact solve."""
 
 
 def optimum(table: Table, discount: Rational) -> tuple[Values, list[int]]:
     """The optimal values, and the choices that attain each, as the bits of an integer."""
     table = [choices or [(ZERO, ())] for choices in table]
+
+    def chain_of(policy: Sequence[int]) -> Chain:
+        return Chain([choices[i] for choices, i in zip(table, policy, strict=True)])
+
     if all(len(choices) == 1 for choices in table):
-        return evaluate([choice for (choice,) in table], discount), [1] * len(table)
+        return evaluate(chain_of([0] * len(table)), discount), [1] * len(table)
     from refutable.spec.impact.solver.proposal import Proposer
 
     propose = Proposer(table, discount)
-    policy = propose(_in_floats([gain for choices in table for gain, _ in choices]))
+
+    def refined(values: Values) -> list[int]:
+        return propose(_in_floats(list(_advantages(table, values, discount)))[0])[0]
+
+    gains, unit = _in_floats([gain for choices in table for gain, _ in choices])
+    policy, rough = propose(gains)
+    chain = chain_of(policy)
+    if chain.needs_lifting and len(table) >= MIN_REFINED:
+        policy = refined(Values(dict(enumerate(map(Rational, rough))), 1 / unit))
+        chain = chain_of(policy)
     for attempt in count(1):
-        values = evaluate([cs[i] for cs, i in zip(table, policy, strict=True)], discount)
+        values = evaluate(chain, discount)
         best, greedy = best_choices(table, values, discount, policy)
         if greedy == policy:
             break
-        again = policy
-        if attempt < MAX_PROPOSALS:
-            again = propose(_in_floats(list(_advantages(table, values, discount))))
+        again = refined(values) if attempt < MAX_PROPOSALS else policy
         policy = greedy if again == policy else again
+        chain = chain_of(policy)
     return values, best
 
 
@@ -70,12 +84,12 @@ def _advantages(table: Table, values: Values, discount: Rational) -> Iterator[Ra
             yield mpfr(exact - values.scaled[node])
 
 
-def _in_floats(gains: Sequence[Rational]) -> list[float]:
-    """The gains, scaled so that the best is 1. None overflows, and none is lost to 0."""
+def _in_floats(gains: Sequence[Rational]) -> tuple[list[float], Rational]:
+    """The gains in units of the best, and that unit. None overflows, and none is lost to 0."""
     unit = mpfr(max(max(gains), 0) or -min(gains) or 1)
-    return [
-        0.0
-        if not gain
-        else min(max(abs(float(gain / unit)), 1e-300), 1e200) * (1 if gain > 0 else -1)
-        for gain in gains
-    ]
+
+    def scaled(gain: Rational) -> float:
+        size = min(max(abs(float(gain / unit)), 1e-300), 1e200)
+        return size if gain > 0 else -size
+
+    return [scaled(gain) if gain else 0.0 for gain in gains], Rational(unit)

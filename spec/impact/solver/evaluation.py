@@ -26,24 +26,33 @@ class Values(NamedTuple):
         return self.scaled[node] / self.scale
 
 
-def evaluate(chain: Sequence[Choice[int]], discount: Rational) -> Values:
-    """The value of each node, where each has one choice."""
-    parts, seen = [], set[int]()
-    for part in components(range(len(chain)), lambda node: (chain[node],), seen):
-        parts.append(list(part))
-        seen.update(part)
-    if len(largest := max(parts, key=len)) > MAX_ELIMINATED:
+class Chain:
+    """One choice for each node, and the components that they make, downstream first."""
+
+    def __init__(self, choices: Sequence[Choice[int]]) -> None:
+        self.choices, self.parts, seen = choices, list[list[int]](), set[int]()
+        for part in components(range(len(choices)), lambda node: (choices[node],), seen):
+            self.parts.append(list(part))
+            seen.update(part)
+        self.largest = max(self.parts, key=len)
+        self.needs_lifting = len(self.largest) > MAX_ELIMINATED
+
+
+def evaluate(chain: Chain, discount: Rational) -> Values:
+    """The value of each node."""
+    choices = chain.choices
+    if chain.needs_lifting:
         from refutable.spec.impact.solver.lifting import FloatsFail
 
         with suppress(FloatsFail):
-            return _lifted(chain, discount, largest)
+            return _lifted(choices, discount, chain.largest)
     values: dict[int, Rational] = {}
     bits = 0
-    for nodes in parts:
+    for nodes in chain.parts:
         if len(nodes) == 1:
-            values[nodes[0]] = looped(nodes[0], chain[nodes[0]], values, discount)
+            values[nodes[0]] = looped(nodes[0], choices[nodes[0]], values, discount)
         else:
-            eliminate({node: chain[node] for node in nodes}, values, discount)
+            eliminate({node: choices[node] for node in nodes}, values, discount)
         require_short_values(bits := bits + len(nodes) * values[nodes[0]].denominator.bit_length())
     return Values(values)
 

@@ -1,13 +1,14 @@
 """A process with its nodes numbered as they are met, and each action's draws summed up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from refutable.spec.exact import ZERO, Rational
+from refutable.spec.exact import ONE, ZERO, Rational
 from refutable.spec.impact.baseline import Memory
 from refutable.spec.impact.environment import Action, State
-from refutable.spec.impact.process import Node, Process
+from refutable.spec.impact.process import Draw, Node, Process
 from refutable.spec.impact.solver.choice import Choice
+from refutable.spec.impact.solver.limits import require_few_outcomes
 from refutable.spec.impact.totals import reward_of
 
 Move: TypeAlias = tuple[Rational, Rational, list[tuple[int, Rational]]]
@@ -28,6 +29,7 @@ class Graph:
         self.nodes: list[Node] = []
         self._numbers: dict[Node, int] = {}
         self._moves: dict[tuple[int, Action, bool], Move] = {}
+        self._outcomes = 0
         self.starts = [(self._meet(self._first(state)), p) for state, p in self.env.starts]
 
     def number(self, node: Node) -> int:
@@ -46,16 +48,22 @@ class Graph:
     def move(self, number: int, action: Action, at_horizon: bool) -> Move:
         """What an action does at a node."""
         if (found := self._moves.get(key := (number, action, at_horizon))) is None:
-            reward, penalty, nexts = ZERO, ZERO, dict[int, Rational]()
-            for draw in self.process.draws(self.nodes[number], action, at_horizon):
-                reward += draw.probability * reward_of(draw)
-                penalty += draw.probability * draw.penalty
-                later = self._meet(draw.node)
-                nexts[later] = (
-                    nexts[later] + draw.probability if later in nexts else draw.probability
-                )
-            found = self._moves[key] = (reward, penalty, list(nexts.items()))
+            draws = self.process.draws(self.nodes[number], action, at_horizon)
+            self._outcomes += len(draws)
+            require_few_outcomes(self._outcomes, self.process.penalty)
+            found = self._moves[key] = self._summed(draws)
         return found
+
+    def _summed(self, draws: Sequence[Draw]) -> Move:
+        if len(draws) == 1:
+            return reward_of(draws[0]), draws[0].penalty, [(self._meet(draws[0].node), ONE)]
+        reward, penalty, nexts = ZERO, ZERO, dict[int, Rational]()
+        for draw in draws:
+            reward += draw.probability * reward_of(draw)
+            penalty += draw.probability * draw.penalty
+            later = self._meet(draw.node)
+            nexts[later] = nexts.get(later, ZERO) + draw.probability
+        return reward, penalty, list(nexts.items())
 
     def _first(self, start: State) -> Node:
         return self.process.first_node(start)

@@ -2,8 +2,11 @@
 
 from refutable.spec.errors import TooLarge
 
-MAX_BITS = 8_000_000_000
-"""The exact values of all nodes together: 1 GB."""
+MAX_OUTCOMES = 5_000_000
+"""The outcomes of every action at every combination of state and memory."""
+
+MAX_BITS = 4_000_000_000
+"""The exact values of all nodes together: 500 MB."""
 
 MAX_TERMS = 500_000_000
 """The outcomes of every action at every node, summed over the steps of a finite horizon."""
@@ -13,6 +16,15 @@ MAX_TERM_BITS = 5_000_000_000_000
 
 MIN_THRESHOLDS = 10
 """The values of β at which the plan may change, however large the model."""
+
+
+def require_few_outcomes(count: int, penalty: object) -> None:
+    """Refuse to keep this many outcomes."""
+    if count > MAX_OUTCOMES:
+        raise TooLarge(
+            f"with the memory of {penalty}, this model has more than {MAX_OUTCOMES:,} transitions; "
+            "shorten the horizon, or give the baseline a smaller memory"
+        )
 
 
 def require_short_values(bits: float) -> None:

@@ -31,8 +31,8 @@ class Proposer:
         self.sources, self.targets = sources[away], targets[away]
         self.weights = weights[away] * self.repeats[self.sources]
 
-    def __call__(self, gains: Sequence[float]) -> list[int]:
-        """A choice for each node that looks best, given a gain for every choice in turn."""
+    def __call__(self, gains: Sequence[float]) -> tuple[list[int], list[float]]:
+        """The choice that looks best at each node, and its value, given every choice's gain."""
         with np.errstate(all="ignore"):
             earned, values = np.array(gains) * self.repeats, np.zeros(len(self.counts))
             for sweep in range(1, len(self.counts) + 20 * _SWEEPS):
@@ -45,8 +45,8 @@ class Proposer:
                         break
                 if sweep % _SWEEPS == 0:
                     values = self._evaluate(policy, earned, values)
-            chosen: list[int] = (self._first_best(worths, values) - self.firsts).tolist()
-        return chosen
+            chosen = self._first_best(worths, values) - self.firsts
+        return chosen.tolist(), np.nan_to_num(values).tolist()
 
     def _ahead(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.bincount(self.sources, self.weights * values[self.targets], len(self.owners))
