@@ -1,5 +1,6 @@
 """The errors that a user can cause, and the matching of names that a user typed."""
 
+import unicodedata
 from collections.abc import Collection
 
 
@@ -19,8 +20,8 @@ class DefinitionError(InputError):
 
 
 def folded(name: str) -> str:
-    """A name without the differences that people do not mean: case, and ``_`` for ``-``."""
-    return name.strip().casefold().replace("_", "-")
+    """A name without the differences that people do not mean: case, width, and ``_`` for ``-``."""
+    return unicodedata.normalize("NFKC", name).strip().casefold().replace("_", "-")
 
 
 def resolve(name: str, known: Collection[str], what: str) -> str:
