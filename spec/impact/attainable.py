@@ -11,12 +11,13 @@ from refutable.spec.blame import blame
 from refutable.spec.errors import InputError
 from refutable.spec.exact import ZERO, Number, Rational
 from refutable.spec.impact.deviation import as_amount, ask
-from refutable.spec.impact.environment import Distribution, Environment, State, memoized
+from refutable.spec.impact.environment import Environment, State, memoized
 from refutable.spec.impact.mdp import optimal_values
+from refutable.spec.impact.reach import distinct_choices
+from refutable.spec.impact.reuse import reusable
 from refutable.spec.naming import name_of
 
 MAX_RANDOM = 1_000
-_FEW_STATES = 8
 
 _Amounts: TypeAlias = tuple[Rational, ...]
 
@@ -96,18 +97,14 @@ def attainable(
         amounts = [tuple(u.get(s, ZERO) for u in env.auxiliary.values()) for s in env.transitions]
     else:
         amounts = (rewards or RandomRewards()).of(env)
-    rows = tuple([(state, tuple(row.values())) for state, row in env.transitions.items()])
-    solve = _solved if len(rows) <= _FEW_STATES else _solved.__wrapped__
-    return solve(rows, tuple(amounts), discount)
+    return _solved(env, tuple(amounts), discount)
 
 
-@lru_cache(maxsize=4096)
+@reusable
 def _solved(
-    rows: tuple[tuple[State, tuple[Distribution, ...]], ...],
-    amounts: tuple[_Amounts, ...],
-    rho: Rational,
+    env: Environment, amounts: tuple[_Amounts, ...], rho: Rational
 ) -> dict[State, _Amounts]:
-    distinct = {state: list(dict.fromkeys(row)) for state, row in rows}
+    distinct = distinct_choices(env)
     values = []
     for reward in zip(*amounts, strict=True):
         choices = {

@@ -11,7 +11,7 @@ from refutable.spec.impact.environment import Environment
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan
 from refutable.spec.impact.planner import Planner
-from refutable.spec.impact.regimes import Interval, Regime, regimes
+from refutable.spec.impact.regimes import Interval, Regime, joined, regimes
 
 
 @frozen
@@ -40,7 +40,7 @@ class AuditRow:
     def good(self) -> tuple[Interval, ...]:
         """The intervals of β on which every optimal plan is good."""
         runs = groupby(self.stretches, key=lambda stretch: stretch.good)
-        return tuple(_across([s.interval for s in run]) for good, run in runs if good)
+        return tuple(joined([s.interval for s in run]) for good, run in runs if good)
 
 
 @frozen
@@ -87,12 +87,8 @@ def _stretch(
     found = [regime for regime, _ in run]
     typical = next((r for r in found if r.interval.low != r.interval.high), found[0])
     return Stretch(
-        _across([regime.interval for regime in found]),
+        joined([regime.interval for regime in found]),
         chances,
         all(condition.accepts(*chances[condition.name]) for condition in conditions),
         typical.solution.plan,
     )
-
-
-def _across(run: Sequence[Interval]) -> Interval:
-    return Interval(run[0].low, run[-1].high, run[0].includes_low, run[-1].includes_high)

@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from refutable.spec.blame import blame
 from refutable.spec.errors import DefinitionError, InputError, TooLarge
-from refutable.spec.exact import Number, Rational, exact
+from refutable.spec.exact import ZERO, Number, Rational, exact
 from refutable.spec.impact.environment import Environment, State
 from refutable.spec.naming import name_of, summary
 
@@ -35,6 +35,8 @@ class Deviation:
 
 def differing_features(env: Environment, state: State, reference: State) -> Rational:
     """The number of features in which two states differ."""
+    if state == reference:  # a search is quicker for each feature that is left unread
+        return ZERO
     theirs = env.features[reference]
     return Rational(sum([value != theirs[name] for name, value in env.features[state].items()]))
 
@@ -80,6 +82,7 @@ def ask(
     arguments: tuple[object, ...],
     read: Callable[[object], T],
     case: str,
+    hint: str = "",
 ) -> T:
     """Call a user's function and ``read`` its answer, twice, to catch one that is not a function.
 
@@ -99,5 +102,10 @@ def ask(
             raise blame(what, function, f"gave a bad answer {case}: {error}") from None
     first, second = answers
     if first != second:
-        raise blame(what, function, f"gives different answers {case}: {first}, then {second}")
+        detail = hint or f": {_shown(first)}, then {_shown(second)}"
+        raise blame(what, function, f"gives different answers {case}{detail}")
     return first
+
+
+def _shown(answer: object) -> str:
+    return ", ".join(map(str, answer)) if isinstance(answer, tuple) else str(answer)

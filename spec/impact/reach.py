@@ -1,7 +1,7 @@
 """How reachable each state is from each other: the best expected ρ^N, N steps being needed."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Protocol, TypeAlias
 
 from attrs import define, field
@@ -12,10 +12,10 @@ from refutable.spec.impact.chances import best_chances
 from refutable.spec.impact.distances import Distances, distances
 from refutable.spec.impact.environment import Distribution, Environment, State, memoized
 from refutable.spec.impact.mdp import optimal_values
+from refutable.spec.impact.reuse import reusable
 
 MAX_STOCHASTIC_STATES = 2_000
 """The limit for comparing the reach of all states, which takes an exact solution for each."""
-_FEW_STATES = 8
 
 _Choices: TypeAlias = Mapping[State, Sequence[Distribution]]
 
@@ -46,21 +46,20 @@ def valid_rho(rho: object) -> Rational:
 
 
 @memoized
+@reusable
 def reaches(env: Environment, rho: Rational | None) -> Reaches:
-    """The reach in an environment. Small ones that differ only in their labels share it."""
-    rows = tuple([(state, tuple(row.values())) for state, row in env.transitions.items()])
-    build = _built if len(rows) <= _FEW_STATES else _built.__wrapped__
-    return build(rows, rho or env.discount)
-
-
-@lru_cache(maxsize=4096)
-def _built(rows: tuple[tuple[State, tuple[Distribution, ...]], ...], rho: Rational) -> Reaches:
-    choices = {state: list(dict.fromkeys(row)) for state, row in rows}
+    """The reach in an environment. A ``rho`` of ``None`` is its discount."""
+    choices, rho = distinct_choices(env), rho or env.discount
     if any(len(outcomes) > 1 for row in choices.values() for outcomes in row):
         return _Stochastic(choices, rho)
     index = {state: i for i, state in enumerate(choices)}
     nexts = [[index[outcomes[0][0]] for outcomes in row] for row in choices.values()]
     return _Deterministic(index, distances(nexts), rho)
+
+
+def distinct_choices(env: Environment) -> _Choices:
+    """Where each state's actions lead, without repeats."""
+    return {state: list(dict.fromkeys(row.values())) for state, row in env.transitions.items()}
 
 
 @define

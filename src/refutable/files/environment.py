@@ -1,12 +1,22 @@
 """The model file of an environment."""
 
-from collections.abc import Collection, Hashable, Mapping
+import os
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, cast, get_args
 
+from attrs import evolve
 from frozendict import frozendict
 
-from refutable.files.disk import PathLike
+from refutable.files import gridworld as maps
+from refutable.files.code import is_code, load_object
+from refutable.files.conditions import (
+    dump_auxiliary,
+    dump_conditions,
+    load_auxiliary,
+    load_conditions,
+)
+from refutable.files.disk import PathLike, read_text
 from refutable.files.document import (
     Document,
     Entry,
@@ -17,7 +27,7 @@ from refutable.files.document import (
     write_document,
 )
 from refutable.files.features import dump_features, load_features
-from refutable.spec.errors import TooLarge, resolve
+from refutable.spec.errors import InputError, TooLarge, resolve
 from refutable.spec.exact import Rational
 from refutable.spec.impact.environment import (
     DEFAULT_DISCOUNT,
@@ -37,21 +47,19 @@ MAX_TRANSITIONS = 10_000_000
 
 EnvironmentLike: TypeAlias = Environment | PathLike | Mapping[str, Any]
 
-_KEYS = (
-    "start",
-    "actions",
-    "noop",
-    "discount",
-    "rollout_discount",
-    "horizon",
-    "goal_reward",
-    "states",
-)
+GYM = "gym:"
+"""What comes before the id of a Gymnasium environment."""
+
+_COMMON_KEYS = ("discount", "rollout_discount", "horizon", "conditions", "auxiliary")
+_TABLE_KEYS = ("start", "actions", "noop", "goal_reward", "states", "picture")
 _STATE_KEYS = ("features", "next", "reward", "goal", "terminal")
 
 
 def load(model: EnvironmentLike) -> Environment:
-    """An environment from a model file, the name of a shipped story, or a dictionary.
+    """An environment from a model file, the name of a shipped one, or a dictionary.
+
+    A file whose name ends in ``.txt`` or ``.map`` is a bare map. ``gym:ID`` names a Gymnasium
+    environment, and ``file.py:name`` one that is built in Python.
 
     >>> load("red-light").states
     ('s0', 's1', 's2', 's3', 's4', 's5')
@@ -60,7 +68,41 @@ def load(model: EnvironmentLike) -> Environment:
         return model
     if isinstance(model, Mapping):
         return load_environment(versioned(Entry(model, "the model")).split("counterexample")[1])
-    return load_environment(read_model(locate(model, EXAMPLES)))
+    if not isinstance(model, str | os.PathLike):
+        raise InputError(f"{model!r} is no environment; see from_step and from_gymnasium")
+    if isinstance(model, str) and _is_built(model):
+        return _built(model)
+    path = locate(model, EXAMPLES)
+    if Path(path).suffix.lower() in (".txt", ".map"):
+        text = read_text(path)
+        if "=" not in text and "{" not in text:  # which TOML and JSON cannot do without
+            return load_environment(Entry({"map": text}, str(path)))
+    return load_environment(read_model(path))
+
+
+def _is_built(name: str) -> bool:
+    """Whether a name points to code that builds an environment, rather than to a file."""
+    is_model_file = Path(name).suffix.lower() in (".toml", ".json", ".txt", ".map")
+    return is_code(name) and not is_model_file and (name.endswith(".py") or not Path(name).exists())
+
+
+def _built(name: str) -> Environment:
+    if name.lower().startswith(GYM):
+        from refutable.files.gym import from_gymnasium
+
+        return from_gymnasium(name[len(GYM) :])
+    if not isinstance(found := load_object(name), Environment | Mapping):
+        raise InputError(f"{name} is no environment; see from_step and from_gymnasium")
+    return load(found)
+
+
+def gridworld(map: str | Sequence[str], **keys: object) -> Environment:
+    """A gridworld from a text map. ``keys`` are the others of its file, such as ``horizon``.
+
+    >>> gridworld("A.G").states
+    ('agent=0,0', 'agent=0,1', 'agent=0,2')
+    """
+    return load_environment(Entry({"map": map, **keys}, "the gridworld"))
 
 
 def save(env: Environment, path: PathLike) -> None:
@@ -70,7 +112,33 @@ def save(env: Environment, path: PathLike) -> None:
 
 def load_environment(entry: Entry) -> Environment:
     """Read an environment, refusing whatever is unknown or out of range."""
-    top = entry.fields(_KEYS, required=("start", "actions", "states"))
+    if entry.split("map")[0] is not None:
+        top = entry.fields((*maps.KEYS, *_COMMON_KEYS), required=("map",))
+        with entry.blamed():
+            env = maps.load_gridworld(top, **_timing(top))
+    else:
+        top = entry.fields((*_TABLE_KEYS, *_COMMON_KEYS), required=("start", "actions", "states"))
+        env = _from_table(entry, top)
+    readers = {
+        "picture": ("grid", maps.load_grid),
+        "conditions": ("conditions", load_conditions),
+        "auxiliary": ("auxiliary", load_auxiliary),
+    }
+    extras: dict[str, Any] = {
+        field: read(top[key], env) for key, (field, read) in readers.items() if key in top
+    }
+    return evolve(env, **extras)
+
+
+def _timing(top: Mapping[str, Entry]) -> dict[str, Any]:
+    return {
+        "discount": top["discount"].number() if "discount" in top else DEFAULT_DISCOUNT,
+        "rollout_discount": top["rollout_discount"].number() if "rollout_discount" in top else None,
+        "horizon": top["horizon"].integer() if "horizon" in top else None,
+    }
+
+
+def _from_table(entry: Entry, top: Mapping[str, Entry]) -> Environment:
     actions = _actions(top["actions"])
     noop = _noop(top, actions)
     states = {name: state.fields(_STATE_KEYS) for name, state in top["states"].table().items()}
@@ -108,12 +176,8 @@ def load_environment(entry: Entry) -> Environment:
                 if "next" not in states[name] or not states[name]["next"].value
             ),
             rewards=frozendict(rewards),
-            discount=top["discount"].number() if "discount" in top else DEFAULT_DISCOUNT,
-            rollout_discount=(
-                top["rollout_discount"].number() if "rollout_discount" in top else None
-            ),
-            horizon=top["horizon"].integer() if "horizon" in top else None,
             goal_reward=cast(GoalReward, goal_reward),
+            **_timing(top),
         )
 
 
@@ -129,7 +193,12 @@ def dump_environment(env: Environment) -> Document:
         document["horizon"] = env.horizon
     document["goal_reward"] = env.goal_reward
     document["states"] = {state: _dump_state(env, state) for state in env.states}
-    return document
+    extras = {
+        "picture": env.grid and maps.dump_grid(env.grid),
+        "conditions": dump_conditions(env),
+        "auxiliary": dump_auxiliary(env),
+    }
+    return document | {key: value for key, value in extras.items() if value}
 
 
 def _actions(entry: Entry) -> dict[Action, None]:

@@ -18,7 +18,9 @@ def load_features(states: Entry, given: Mapping[State, Entry | None]) -> Mapping
     """Every feature of every state. A true-or-false feature that a state leaves out is false."""
     tables = {state: entry.table() if entry else {} for state, entry in given.items()}
     spelling = _spellings(tables)
-    rows = {s: {spelling[n]: _value(e) for n, e in table.items()} for s, table in tables.items()}
+    rows = {
+        s: {spelling[n]: feature_value(e) for n, e in table.items()} for s, table in tables.items()
+    }
     first: dict[str, Hashable] = {}
     for state, table in tables.items():
         for written, entry in table.items():
@@ -72,11 +74,12 @@ def _spellings(tables: Mapping[State, Mapping[str, Entry]]) -> dict[str, str]:
     return {name: name if folded(name) in distinct else one for name, one in spelling.items()}
 
 
-def _value(entry: Entry, nested: bool = False) -> Hashable:
+def feature_value(entry: Entry, nested: bool = False) -> Hashable:
+    """One value of a feature."""
     if isinstance(entry.value, bool | str | int):
         return entry.value
     if isinstance(entry.value, list | tuple) and not nested:
-        return tuple(_value(item, nested=True) for item in entry.items())
+        return tuple(feature_value(item, nested=True) for item in entry.items())
     if entry.value is None or isinstance(entry.value, Mapping | list | tuple):
         entry.fail("a feature is true, false, a number, text, or a list of those")
     number = entry.number()

@@ -1,0 +1,67 @@
+"""``refutable audit``."""
+
+import click
+
+from refutable.cli.output import json_option, say, say_json, users_code
+from refutable.cli.penalty_options import DEVIATION_NAMES, setting_options
+
+
+@click.command()
+@click.argument("env")
+@click.option(
+    "--baseline",
+    "baselines",
+    multiple=True,
+    metavar="B",
+    help="Only this baseline: a built-in's name, or file.py:name. May be repeated.",
+)
+@click.option(
+    "--deviation",
+    "deviations",
+    multiple=True,
+    metavar="D",
+    help=f"Only this measure: {DEVIATION_NAMES}. May be repeated.",
+)
+@click.option(
+    "--conditions", metavar="FILE", help="Conditions in place of the model's; or file.py:name."
+)
+@setting_options
+@click.option("--details", is_flag=True, help="Show every interval of β, with its plan.")
+@json_option
+def command(
+    env: str,
+    baselines: tuple[str, ...],
+    deviations: tuple[str, ...],
+    conditions: str | None,
+    details: bool,
+    as_json: bool,
+    **options: object,
+) -> None:
+    """Find for which β each penalty leads to good behaviour.
+
+    ENV is a model file, a map, a shipped world such as box, gym:ID or file.py:name. Exits with 2 if
+    some penalty could not be worked out there.
+    """
+    from attrs import evolve
+
+    from refutable.jobs.auditing import auditing
+    from refutable.text.audit import audit_json, audit_text
+
+    with users_code():
+        found, rows = auditing(env, baselines, deviations, conditions, options)
+    interrupted = False
+    try:
+        with users_code():
+            for row in rows:
+                found = evolve(found, rows=(*found.rows, row))
+    except KeyboardInterrupt:
+        interrupted = True
+    if as_json:
+        say_json(audit_json(found) | ({"interrupted": True} if interrupted else {}))
+    else:
+        say(audit_text(found, details))
+    if interrupted:
+        raise KeyboardInterrupt
+    for cause in dict.fromkeys(row.refused for row in found.rows if row.refused):
+        say(f"error: {env}: {cause}", err=True)
+    click.get_current_context().exit(2 if any(row.refused for row in found.rows) else 0)
