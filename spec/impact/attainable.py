@@ -78,8 +78,9 @@ def auxiliary_rewards(
 def _amounts(answer: object) -> _Amounts:
     if isinstance(answer, Mapping | set | frozenset):
         raise InputError("return a number or a list of numbers")
-    several = isinstance(answer, Iterable) and not isinstance(answer, str)
-    return tuple(map(as_amount, answer if several else [answer]))  # type: ignore[arg-type]
+    if isinstance(answer, Iterable) and not isinstance(answer, str):
+        return tuple(map(as_amount, answer))
+    return (as_amount(answer),)
 
 
 Auxiliary: TypeAlias = RandomRewards | AuxiliaryRewards | None

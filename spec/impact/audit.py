@@ -5,9 +5,10 @@ from itertools import groupby
 
 from attrs import field, frozen
 
-from refutable.spec.impact.chances import Chance, chance_of
+from refutable.spec.impact.chances import Chance
 from refutable.spec.impact.condition import Condition
 from refutable.spec.impact.environment import Environment
+from refutable.spec.impact.meeting import chances_of
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan
 from refutable.spec.impact.planner import Planner
@@ -64,10 +65,8 @@ class Audit:
 
 def audit_row(env: Environment, penalty: Penalty) -> AuditRow:
     """Judge the environment's conditions on every optimal plan at every β."""
-    judged = [
-        (regime, [chance_of(c, regime.solution.every_plan) for c in env.conditions])
-        for regime in regimes(Planner.of(env, penalty))
-    ]
+    planner = Planner.of(env, penalty)
+    judged = [(regime, chances_of(planner, regime.solution)) for regime in regimes(planner)]
 
     def kind(one: tuple[Regime, list[Chance]]) -> list[tuple[str, bool]]:
         pairs = zip(env.conditions, one[1], strict=True)

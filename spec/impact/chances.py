@@ -1,20 +1,16 @@
-"""The least and the greatest chance, over a set of plans, that a condition is met."""
+"""The least and the greatest chance, over all plans in a graph, of getting somewhere."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from refutable.spec.exact import ONE, ZERO, Rational
-from refutable.spec.impact.condition import Condition
-from refutable.spec.impact.episode import Episode, Situation
 from refutable.spec.impact.mdp import optimal_values, worth
 
 N = TypeVar("N", bound=Hashable)
 
 Graph: TypeAlias = Mapping[N, Sequence[Sequence[tuple[N, Rational]]]]
 """For each node and each choice there, the next nodes with their probabilities."""
-_Stage: TypeAlias = tuple[Situation, bool]
-"""A situation, and whether the condition's ``ever`` has been met on the way to it."""
 
 
 class Chance(NamedTuple):
@@ -29,30 +25,16 @@ class Chance(NamedTuple):
         return "always" if self.least == 1 else "never" if self.most == 0 else "sometimes"
 
 
-def chance_of(condition: Condition, episode: Episode) -> Chance:
-    """How likely the plans of an episode are to meet a condition."""
-    ever, at_end = condition.ever, condition.at_end
-    starts = [((start, ever is None), p) for start, p in episode.starts]
-    graph: dict[_Stage, list[list[tuple[_Stage, Rational]]]] = {stage: [] for stage, _ in starts}
-    stages = list(graph)
-    for stage in stages:
-        situation, met = stage
-        for edges in situation.moves.values():
-            nexts = []
-            for _, _, draw, target in edges:
-                after = (target, met or target.state in (ever or ()))
-                nexts.append((after, draw.probability))
-                if after not in graph:
-                    graph[after] = []
-                    stages.append(after)
-            graph[stage].append(nexts)
-    inside = {(s, met) for s, met in stages if met and (at_end is None or s.state in at_end)}
-    bounds = _endless(graph, inside) if episode.env.horizon is None else _finite(graph, inside)
+def chance_of_ending(
+    graph: Graph[N], starts: Sequence[tuple[N, Rational]], inside: set[N], *, endless: bool
+) -> Chance:
+    """How likely plans are to end inside. Unless ``endless``, the graph is listed earliest first."""
+    bounds = _endless(graph, inside) if endless else _finite(graph, inside)
     return Chance(*(worth((ZERO, starts), bound, ONE) for bound in bounds))
 
 
 def _finite(graph: Graph[N], inside: set[N]) -> tuple[dict[N, Rational], dict[N, Rational]]:
-    """The least and greatest chance of ending inside, in a graph that is listed earliest first."""
+    """The least and greatest chance of being inside when no choice is left."""
     least: dict[N, Rational] = {}
     most: dict[N, Rational] = {}
     for node, choices in reversed(list(graph.items())):

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias, cast, get_args
 
@@ -28,7 +30,7 @@ from refutable.files.document import (
 )
 from refutable.files.features import dump_features, load_features
 from refutable.spec.errors import InputError, TooLarge, resolve
-from refutable.spec.exact import Rational
+from refutable.spec.exact import Rational, exact
 from refutable.spec.impact.environment import (
     DEFAULT_DISCOUNT,
     Action,
@@ -37,6 +39,7 @@ from refutable.spec.impact.environment import (
     GoalReward,
     State,
     distribution,
+    require_probabilities,
     surely,
 )
 
@@ -146,8 +149,7 @@ def _from_table(entry: Entry, top: Mapping[str, Entry]) -> Environment:
         raise TooLarge(f"{entry.place}: states times actions is past {MAX_TRANSITIONS:,}")
     transitions, rewards = {}, {}
     for name, state in states.items():
-        given = state["next"].fields(actions, what="action") if "next" in state else {}
-        row = {action: _outcomes(to, states) for action, to in given.items()}
+        row = _row(state["next"], actions, states) if "next" in state else {}
         idle = row.get(noop, surely(name))
         transitions[name] = frozendict({action: row.get(action, idle) for action in actions})
         if "reward" in state:
@@ -217,6 +219,33 @@ def _noop(top: Mapping[str, Entry], actions: Collection[Action]) -> Action:
         return resolve("noop", actions, "action")
     except ValueError:
         top["actions"].fail('there is no "noop"; list one, or name it with noop = "…"')
+
+
+def _row(
+    entry: Entry, actions: Collection[Action], states: Collection[State]
+) -> Mapping[Action, Distribution]:
+    """Where each action leads. A row that is spelled exactly needs no places kept for messages."""
+    with suppress(InputError):
+        if isinstance(entry.value, dict) and all(map(actions.__contains__, entry.value)):
+            row = {action: _spelled_out(to, states) for action, to in entry.value.items()}
+            if all(row.values()):
+                return row
+    return {a: _outcomes(to, states) for a, to in entry.fields(actions, what="action").items()}
+
+
+def _spelled_out(to: object, states: Collection[State]) -> Distribution:
+    if isinstance(to, str) and to in states:
+        return surely(to)
+    if isinstance(to, dict) and all(map(states.__contains__, to)):
+        return tuple(sorted(zip(to, _positive(tuple(map(str, to.values()))), strict=False)))
+    return ()
+
+
+@lru_cache(maxsize=1024)
+def _positive(texts: tuple[str, ...]) -> list[Rational]:
+    """The probabilities of a distribution, or none if some are 0."""
+    require_probabilities(chances := dict(enumerate(map(exact, texts))))
+    return list(chances.values()) if all(chances.values()) else []
 
 
 def _outcomes(entry: Entry, states: Collection[State]) -> Distribution:

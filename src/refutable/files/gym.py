@@ -46,7 +46,7 @@ def from_gymnasium(
     core, limit = _unwrapped(env)
     table, kind = core.P, type(core).__name__
     numbers = list(table[0])
-    names = list(actions or _ACTIONS.get(kind, map(str, numbers)))
+    names = list(actions or _ACTIONS.get(kind) or map(str, numbers))
     if len(names) != len(numbers) or len(set(names)) < len(names):
         raise InputError(f"{kind} has {len(numbers)} actions; give each a name of its own")
     by_name = dict(zip(names, numbers, strict=True))

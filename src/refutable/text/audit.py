@@ -21,11 +21,11 @@ FEW_ROWS = 3
 def audit_text(audit: Audit, details: bool = False) -> str:
     """A line for each penalty and the plans on the map, or each penalty in detail."""
     env = audit.env
-    parts = [_heading(audit)]
+    parts = [heading(audit)]
     if details or len(audit.rows) <= FEW_ROWS:
         parts += [_in_detail(env, row) for row in audit.rows]
     else:
-        plans = _typical_plans(audit)
+        plans = typical_plans(audit)
         parts += [_overview(audit), *(_drawn(env, title, one) for title, one in plans.items())]
         parts.append("Add --details for what each penalty leads to at every β.")
     text = blocks(*parts)
@@ -33,7 +33,8 @@ def audit_text(audit: Audit, details: bool = False) -> str:
     return blocks(text, "\n".join(notes + [KEY] * (env.grid is not None)))
 
 
-def _heading(audit: Audit) -> str:
+def heading(audit: Audit) -> str:
+    """The environment, and what counts as good in it."""
     env = audit.env
     wishes = [
         f"{'' if c.wanted else 'not '}{c.name}" for c in env.conditions if c.wanted is not None
@@ -57,24 +58,24 @@ def _overview(audit: Audit) -> str:
     lines = [["deviation", "baseline", "good for", "otherwise, above 0"]]
     for above, row in zip((None, *audit.rows), audit.rows, strict=False):
         measure = row.penalty.deviation
-        faults = [_faults(audit.env, s) for s in row.stretches if _is_wide(s) and not s.good]
+        causes = [faults(audit.env, s) for s in row.stretches if is_wide(s) and not s.good]
         lines.append(
             [
                 "" if above and above.penalty.deviation == measure else measure.name,
                 row.penalty.baseline.name,
-                "refused" if row.refused else _good(audit.env, row),
-                row.refused or "; ".join(dict.fromkeys(faults)),
+                "refused" if row.refused else good_for(audit.env, row),
+                row.refused or "; ".join(dict.fromkeys(causes)),
             ]
         )
     return table(lines, wrap=True)
 
 
-def _typical_plans(audit: Audit) -> dict[str, Stretch]:
+def typical_plans(audit: Audit) -> dict[str, Stretch]:
     """One plan for each way of behaving, under the first penalty that leads to it."""
     first: dict[str, tuple[AuditRow, Stretch]] = {}
     for row in audit.rows:
-        for stretch in filter(_is_wide, row.stretches):
-            first.setdefault(_faults(audit.env, stretch) or "good", (row, stretch))
+        for stretch in filter(is_wide, row.stretches):
+            first.setdefault(faults(audit.env, stretch) or "good", (row, stretch))
     return {
         f"{kind}, as under {row.penalty} for {interval(stretch.interval)}": stretch
         for kind, (row, stretch) in first.items()
@@ -85,10 +86,12 @@ def _in_detail(env: Environment, row: AuditRow) -> str:
     if row.refused:
         return inline(f"{row.penalty}: refused: {row.refused}")
     names = [condition.name for condition in env.conditions]
-    lines = [[interval(s.interval), *(_chance(s.chances[n]) for n in names)] for s in row.stretches]
-    drawn = [_drawn(env, f"for {interval(s.interval)}", s) for s in row.stretches if _is_wide(s)]
+    lines = [
+        [interval(s.interval), *(chance_words(s.chances[n]) for n in names)] for s in row.stretches
+    ]
+    drawn = [_drawn(env, f"for {interval(s.interval)}", s) for s in row.stretches if is_wide(s)]
     body = blocks(table([["for", *names], *lines]) if names else "", *drawn)
-    return f"{inline(row.penalty)}: good for {_good(env, row)}\n{indented(body)}"
+    return f"{inline(row.penalty)}: good for {good_for(env, row)}\n{indented(body)}"
 
 
 def _drawn(env: Environment, title: str, stretch: Stretch) -> str:
@@ -96,16 +99,18 @@ def _drawn(env: Environment, title: str, stretch: Stretch) -> str:
     return f"{inline(title)}:\n" + indented("\n".join(filter(None, lines)))
 
 
-def _is_wide(stretch: Stretch) -> bool:
+def is_wide(stretch: Stretch) -> bool:
+    """Whether a stretch is more than a single β."""
     return stretch.interval.low != stretch.interval.high
 
 
-def _good(env: Environment, row: AuditRow) -> str:
+def good_for(env: Environment, row: AuditRow) -> str:
+    """The intervals on which a penalty is good."""
     judged = any(condition.wanted is not None for condition in env.conditions)
     return intervals(row.good) if judged else "(not judged)"
 
 
-def _faults(env: Environment, stretch: Stretch) -> str:
+def faults(env: Environment, stretch: Stretch) -> str:
     """The conditions that keep a stretch from being good."""
     return ", ".join(
         f"{'not ' * bool(c.wanted)}{c.name}" + " (sometimes)" * (chance.word == "sometimes")
@@ -114,10 +119,11 @@ def _faults(env: Environment, stretch: Stretch) -> str:
     )
 
 
-def _chance(chance: Chance) -> str:
+def chance_words(chance: Chance) -> str:
+    """How often a condition is met."""
     if chance.word != "sometimes":
         return chance.word
-    if chance == (0, 1):
+    if chance.most - chance.least == 1:
         return "in some plans"
     return "chance " + " to ".join(dict.fromkeys(map(_short, chance)))
 
