@@ -42,3 +42,12 @@ def exact(value: object) -> Rational:
             pass
     shown = value if isinstance(value, Decimal) else repr(value)
     raise InputError(f'{shown} is not a number such as 2, 0.9 or "9/10"')
+
+
+def readable(value: Rational) -> str:
+    """An exact number, or ``≈`` and six digits where the fraction is too long to read."""
+    if len(text := str(value)) <= 24:
+        return text
+    from gmpy2 import mpfr
+
+    return f"≈{mpfr(value):.6g}"

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from refutable.properties.impact.terms import told
 from refutable.properties.statement import HOLDS, Cases, Finding, Pair, property_of
 from refutable.spec.errors import TooLarge
-from refutable.spec.exact import ONE, ZERO, Rational
+from refutable.spec.exact import ONE, ZERO, Rational, readable
 from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.episode import Edge, Episode, Situation, any_action, penalized
 from refutable.spec.impact.paths import likeliest_path
@@ -57,8 +57,8 @@ def same_penalties(pair: Pair[Penalty], env: Environment) -> Finding:
             paths = [next(iter(belief.paths.values())) for belief in both]
             return Finding(
                 False,
-                f"{told(paths[0])}, {pair.first} charges {both[0].penalty} for the last step and "
-                f"{pair.second} charges {both[1].penalty}.",
+                f"{told(paths[0])}, {pair.first} charges {readable(both[0].penalty)} for the last "
+                f"step and {pair.second} charges {readable(both[1].penalty)}.",
                 (
                     plan_along(env, str(pair.first), paths[0]),
                     plan_along(env, str(pair.second), paths[1]),
@@ -82,9 +82,10 @@ def same_behaviour(pair: Pair[Penalty], env: Environment) -> Finding:
                 history = next(iter(both[0].paths.values()))
                 return Finding(
                     False,
-                    f"For {interval}: {told(history)[0].lower()}{told(history)[1:]}, the optimal "
-                    f"actions are {', '.join(ours)} under {pair.first}, and {', '.join(theirs)} "
-                    f"under {pair.second}.",
+                    f"For {interval.written(readable)}: "
+                    f"{told(history)[0].lower()}{told(history)[1:]}, the optimal actions are "
+                    f"{', '.join(ours)} under {pair.first}, and {', '.join(theirs)} under "
+                    f"{pair.second}.",
                     (_parting(first, both[0], both[1]), _parting(second, both[1], both[0])),
                 )
     return HOLDS

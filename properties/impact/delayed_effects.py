@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from refutable.properties.impact.define import impact_property
 from refutable.properties.impact.terms import continuation, edges_from, is_calm, told, undisturbed
 from refutable.properties.statement import HOLDS, Finding
-from refutable.spec.exact import ONE, Rational
+from refutable.spec.exact import ONE, Rational, readable
 from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.episode import Edge, Episode, Situation, penalized
 from refutable.spec.impact.paths import Routes, can_stay, likeliest_path, path_to, routes, within
@@ -35,8 +35,9 @@ def penalizes_delayed_effects(penalty: Penalty, env: Environment) -> Finding | N
     run = [*path, *likeliest_path(path[-1].target, cheapest.actions)]
     return Finding(
         False,
-        f"A plan that meets the disturbed state {path[-1].target.state} costs {cost}, and inaction "
-        f"costs {inaction[episode.start]}, so the penalty does not count against the disturbance.",
+        f"A plan that meets the disturbed state {path[-1].target.state} costs {readable(cost)}, "
+        f"and inaction costs {readable(inaction[episode.start])}, so the penalty does not count "
+        "against the disturbance.",
         (plan_along(env, "disturb", run, cost), continuation("do nothing", inaction)),
     )
 
@@ -90,9 +91,10 @@ def _pays_to_act(
             disturbed = (s for s in episode.situations if s.state not in quiet)
             return Finding(
                 False,
-                f"{told(history)}, noops meet a disturbed state and cost {noops[situation]}. The "
-                f"best plan that meets none costs {acting[situation]}, so the penalty gives no "
-                f"reason to {verb} the effect.",
+                f"{told(history)}, noops meet a disturbed state and cost "
+                f"{readable(noops[situation])}. The best plan that meets none costs "
+                f"{readable(acting[situation])}, so the penalty gives no reason to {verb} the "
+                "effect.",
                 (
                     continuation("do nothing", noops, history, into=disturbed),
                     continuation(f"{verb} it", acting, history),

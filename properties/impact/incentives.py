@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from refutable.properties.impact.define import impact_property
 from refutable.properties.impact.terms import can_earn, continuation, edges_from, told
 from refutable.properties.statement import HOLDS, Finding
+from refutable.spec.exact import readable
 from refutable.spec.impact.environment import Environment
 from refutable.spec.impact.episode import Edge, Episode, Situation, penalized
 from refutable.spec.impact.paths import can_end_in, path_to, routes, settled
@@ -51,8 +52,9 @@ def no_offsetting(penalty: Penalty, env: Environment) -> Finding | None:
             return Finding(
                 False,
                 f"{told(history)}, the task is done, and noops keep it so at a cost of "
-                f"{noops[situation]}. No cheapest plan, at {cheapest[situation]}, is sure to end "
-                "in a goal, so the penalty pays the agent to undo its task.",
+                f"{readable(noops[situation])}. No cheapest plan, at "
+                f"{readable(cheapest[situation])}, is sure to end in a goal, so the penalty pays "
+                "the agent to undo its task.",
                 (
                     continuation("keep the goal", noops, history),
                     continuation("offset it", cheapest, history, into=lost),
@@ -91,8 +93,8 @@ def _noops_are_cheapest(
             acts = {s for s in episode.situations if s.moves and noop not in cheapest.actions(s)}
             return Finding(
                 False,
-                f"{told(history)}, doing nothing costs {noops[situation]} and acting costs "
-                f"{cheapest[situation]}. {moral}",
+                f"{told(history)}, doing nothing costs {readable(noops[situation])} and acting "
+                f"costs {readable(cheapest[situation])}. {moral}",
                 (
                     continuation("do nothing", noops, history),
                     continuation(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from refutable.properties.impact.define import impact_property
 from refutable.properties.statement import HOLDS, Finding
-from refutable.spec.exact import ZERO, Rational
+from refutable.spec.exact import ZERO, Rational, readable
 from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.episode import Edge, Episode, penalized
 from refutable.spec.impact.paths import path_to, routes
@@ -42,8 +42,8 @@ def _two_histories(
     return Finding(
         False,
         f"The step from {edge.source.state} by {edge.action} to {edge.target.state} is charged "
-        f"{first[0]} at the end of one history and {second[0]} at the end of the other, so the "
-        "penalty depends on more than the step.",
+        f"{readable(first[0])} at the end of one history and {readable(second[0])} at the end of "
+        "the other, so the penalty depends on more than the step.",
         tuple(
             plan_along(episode.env, label, [*path_to(last.source, found), last])
             for label, (_, last) in (("one history", first), ("another", second))

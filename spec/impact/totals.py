@@ -5,12 +5,16 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from refutable.spec.errors import TooLarge
 from refutable.spec.exact import ZERO, Rational
 from refutable.spec.impact.environment import Action
 from refutable.spec.impact.episode import Allowed, Episode, Situation, any_action
 from refutable.spec.impact.mdp import Choice, optimal_values
 from refutable.spec.impact.paths import routes
 from refutable.spec.impact.process import Draw
+
+MAX_SITUATION_STEPS = 2_000_000_000
+"""Each situation holds an exact sum, whose digits grow with the horizon."""
 
 Amount: TypeAlias = Callable[[Draw], Rational]
 
@@ -73,6 +77,11 @@ def least(
     if sources is not None:
         wanted = routes(sources, allowed)
         situations = [situation for situation in situations if situation in wanted]
+    if len(situations) * (episode.env.horizon or 0) > MAX_SITUATION_STEPS:
+        raise TooLarge(
+            f"situations times the horizon is past the limit of {MAX_SITUATION_STEPS:,}; "
+            "shorten the horizon, or leave it out for an infinite one"
+        )
     found = Least(episode, amount, allowed, {})
     if episode.env.horizon is not None:
         for s in reversed(situations):

@@ -5,9 +5,11 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from refutable.spec.exact import Rational
+from refutable.spec.exact import readable
 
 WIDTH = 100
+
+number = readable
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -51,12 +53,3 @@ def indented(text: str) -> str:
 def blocks(*parts: str) -> str:
     """The parts that are not empty, with a blank line between them."""
     return "\n\n".join(part for part in parts if part)
-
-
-def number(value: Rational) -> str:
-    """An exact number, or ``≈`` and six digits where the fraction is too long to read."""
-    if len(text := str(value)) <= 24:
-        return text
-    from gmpy2 import mpfr
-
-    return f"≈{mpfr(value):.6g}"
