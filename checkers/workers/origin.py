@@ -23,12 +23,15 @@ def is_ours(module: object) -> bool:
 
 
 def is_users(module: object) -> bool:
-    """Whether a module is Python that is neither ours, nor installed, nor in the library."""
+    """Whether a module is Python that is not installed, or that holds definitions, and not ours."""
     if type(module) is not ModuleType or is_ours(module.__name__):
         return False
     names = vars(module)
     if isinstance(file := names.get("__file__"), str):
-        return file.lower().endswith(".py") and _is_loose(file)
+        kinds = map(type, list(names.values()))
+        return file.lower().endswith(".py") and (
+            _is_loose(file) or any(is_ours(kind.__module__) for kind in kinds)
+        )
     return any(map(_is_loose, names.get("__path__", ())))
 
 

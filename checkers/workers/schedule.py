@@ -86,7 +86,7 @@ class Schedule:
         if (spent := monotonic() - self._started_at) < PATIENCE or not self._judged_here:
             return False
         left = sum(job.left(_SHARDS_COUNTED) for job in self._wanted[:_SHARDS_COUNTED])
-        return left > 1 and left * spent / self._judged_here > 2 * PATIENCE
+        return left > 1 and left * spent / self._judged_here > 3 * PATIENCE
 
     def _is_left_here(self, job: Job) -> bool:
         """Workers that nobody asked for are not waited for while they start."""

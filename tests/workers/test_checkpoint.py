@@ -196,3 +196,19 @@ def test_every_part_of_a_definition_is_in_its_fingerprint_and_travels(project):
             patch.delitem(sys.modules, function.__module__)
             assert unpack(parcel)() == function()
     assert len(digests) == len(changes)
+
+
+def test_an_installed_definition_travels_with_its_present_settings(project, monkeypatch):
+    source = "import refutable\nMOST = 1\n"
+    source += "@refutable.impact_property\ndef few(p, env): return MOST == 2"
+    (project.folder / "lags.py").write_text(source)
+    is_loose = origin._is_loose
+    monkeypatch.setattr(origin, "_is_loose", lambda p: is_loose(p) and not p.endswith("lags.py"))
+    module = load_module("lags")
+    before = fingerprint(module.few)
+    module.MOST = 2
+    assert fingerprint(module.few) != before
+    with packing() as pack:
+        parcel = pack(module.few)
+    del sys.modules["lags"]
+    assert unpack(parcel).function.__wrapped__(None, None) is True
