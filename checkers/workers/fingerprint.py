@@ -127,7 +127,7 @@ def _of_function(function: FunctionType) -> list[object]:
         return [
             _Installed(str(home)),
             code.co_qualname,
-            code.co_firstlineno,
+            code,
             *(held if is_made else ()),
         ]
     names = {name for nested in codes(code) for name in nested.co_names}
