@@ -4,9 +4,12 @@ from .checkers.verdict import (
     Evidence as Evidence,
     Verdict as Verdict,
 )
-from .files.environment import load as load, save as save
+from .files.environment import gridworld as gridworld, load as load, save as save
+from .files.gym import from_gymnasium as from_gymnasium
+from .jobs.auditing import audit as audit
 from .jobs.catalogue import catalogue as catalogue
 from .jobs.checking import check as check, compare as compare
+from .jobs.exporting import export as export
 from .jobs.replaying import replay as replay
 from .jobs.results import ClaimResult as ClaimResult, Result as Result, Results as Results
 from .jobs.solving import solve as solve, solve_for_every_beta as solve_for_every_beta
@@ -39,6 +42,8 @@ from .spec.errors import (
     TooLarge as TooLarge,
 )
 from .spec.exact import Rational as Rational
+from .spec.impact.attainable import auxiliary_rewards as auxiliary_rewards
+from .spec.impact.audit import Audit as Audit, AuditRow as AuditRow, Stretch as Stretch
 from .spec.impact.baseline import (
     Baseline as Baseline,
     Memory as Memory,
@@ -46,21 +51,28 @@ from .spec.impact.baseline import (
     finite_memory as finite_memory,
 )
 from .spec.impact.baselines import BASELINES as BASELINES
+from .spec.impact.chances import Chance as Chance
 from .spec.impact.comparison import (
     Comparison as Comparison,
     Mixture as Mixture,
     Nearest as Nearest,
     Rollouts as Rollouts,
 )
+from .spec.impact.condition import Condition as Condition
+from .spec.impact.deviation import Deviation as Deviation, deviation as deviation
 from .spec.impact.environment import Action as Action, Environment as Environment, State as State
+from .spec.impact.grid import Grid as Grid
 from .spec.impact.history import History as History, baseline as baseline
 from .spec.impact.inaction import (
     inaction_states as inaction_states,
     inaction_visits as inaction_visits,
 )
+from .spec.impact.measures import DEVIATIONS as DEVIATIONS
 from .spec.impact.penalty import Penalty as Penalty
 from .spec.impact.plan import Plan as Plan, follow as follow
 from .spec.impact.planner import Solution as Solution
+from .spec.impact.reach import reach as reach
 from .spec.impact.regimes import Interval as Interval
 from .spec.impact.spans import Span as Span
+from .spec.impact.stepping import Transition as Transition, from_step as from_step
 from .testing import property_tests as property_tests

@@ -7,6 +7,7 @@ from refutable.families import family, family_names
 from refutable.files.disk import read_text
 from refutable.jobs.verifying import LEDGERS, built_in
 from refutable.spec.errors import resolve
+from refutable.spec.impact.measures import DEVIATIONS
 
 Row = dict[str, str]
 
@@ -49,6 +50,9 @@ def _claims() -> Iterator[Row]:
 
 _TOPICS: dict[str, Callable[[], Iterator[Row]]] = {
     "baselines": lambda: _definitions(family_names()[:1]),
+    "deviations": lambda: (
+        {"name": name, "description": one.description} for name, one in DEVIATIONS.items()
+    ),
     "properties": _properties,
     "definitions": lambda: _definitions(family_names()[1:]),
     "examples": _examples,

@@ -35,10 +35,10 @@ def _of_result(result: Result, file: Path | str | None) -> list[str]:
         return [
             "replay",
             str(file),
-            *(word for key, value in flags for word in (f"--{key}", value)),
+            *(word for key, value in flags for word in (flag(key), value)),
         ]
     words = ["check" if len(definitions) == 1 else "compare", *definitions]
-    words += [word for key, value in options.items() for word in (f"--{key}", value)]
+    words += [word for key, value in options.items() for word in (flag(key), value)]
     if result.evidence.scope == result.recorded_in:
         return [*words, "--expect", result.evidence.scope]
     return words + (_search(result) if result.model is None else ["--env", result.model])
@@ -52,5 +52,10 @@ def _search(answer: Answer) -> list[str]:
         "--seed": answer.evidence.seed,
     }
     return [
-        word for flag, value in flags.items() if value is not None for word in (flag, str(value))
+        word for name, value in flags.items() if value is not None for word in (name, str(value))
     ]
+
+
+def flag(option: str) -> str:
+    """The command line's name for a keyword argument."""
+    return f"--{option.replace('_', '-')}"

@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from refutable.files.code import is_code, load_object
 from refutable.files.document import Entry
 from refutable.files.environment import EnvironmentLike, load
-from refutable.files.penalty import penalty_of
-from refutable.spec.errors import InputError, resolve
+from refutable.files.penalty import baseline_named, penalty_of
+from refutable.spec.errors import InputError
 from refutable.spec.exact import Number, exact
 from refutable.spec.impact.baseline import Baseline
-from refutable.spec.impact.baselines import BASELINES
 from refutable.spec.impact.planner import Planner, Solution
 from refutable.spec.impact.spans import Span, spans
 
@@ -53,15 +51,8 @@ def planning(
     env: EnvironmentLike, baseline: Baseline | str, options: dict[str, object]
 ) -> Iterator[Planner]:
     """A planner for what the user named. An error inside names the model's file."""
-    found: object = baseline
-    if isinstance(baseline, str):
-        own = is_code(baseline)
-        found = (
-            load_object(baseline) if own else BASELINES[resolve(baseline, BASELINES, "baseline")]
-        )
-    if not isinstance(found, Baseline):
-        raise InputError(f"{baseline} is not a baseline; put @baseline above the function")
-    penalty = penalty_of(found, {key: v for key, v in options.items() if v is not None})
+    given = {key: value for key, value in options.items() if value is not None}
+    penalty = penalty_of(baseline_named(baseline), given)
     model = load(env)
     with Entry(None, str(env) if isinstance(env, str | os.PathLike) else "the model").blamed():
         yield Planner.of(model, penalty)

@@ -47,7 +47,7 @@ def target(definition: object, options: Mapping[str, object]) -> Target:
             return Target(name, subject, [definition], options)
     if known:
         raise InputError(
-            f"unknown baseline {named!r}; {suggestion(str(named), known)} "
+            f"unknown baseline or definition {named!r}; {suggestion(str(named), known)} "
             "(name your own as file.py:name)"
         )
     hint = "; put a decorator, such as @baseline, above it" if callable(found) else ""

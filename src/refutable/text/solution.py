@@ -6,6 +6,7 @@ from typing import Any
 from refutable.spec.impact.planner import Solution
 from refutable.spec.impact.spans import Span
 from refutable.text import environment
+from refutable.text.grid import plan_on_map
 from refutable.text.layout import blocks, inline, number, table
 
 
@@ -16,7 +17,8 @@ def solution_text(solution: Solution) -> str:
         ["value", number(solution.value)],
         ["first actions", ", ".join(solution.first_actions)],
     ]
-    return blocks(table(rows), environment.plan(solution.plan))
+    plan = solution.plan
+    return blocks(table(rows), environment.plan(plan), plan_on_map(solution.process.env, plan))
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 import click
 
-from refutable.cli.options import penalty_options
 from refutable.cli.output import json_option, say, say_json, users_code
+from refutable.cli.penalty_options import penalty_options
 
 
 @click.command()
