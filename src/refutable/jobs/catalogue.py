@@ -5,6 +5,7 @@ from itertools import dropwhile, takewhile
 
 from refutable.families import family, family_names
 from refutable.files.disk import read_text
+from refutable.files.document import read_document
 from refutable.jobs.verifying import LEDGERS, built_in
 from refutable.spec.errors import resolve
 from refutable.spec.impact.measures import DEVIATIONS
@@ -38,7 +39,8 @@ def _examples() -> Iterator[Row]:
     for path, (name, family_name) in files.items():
         lines = dropwhile(lambda line: not line.startswith("#"), read_text(path).splitlines())
         comment = takewhile(lambda line: line.startswith("#"), lines)
-        about = " ".join(line.lstrip("# ") for line in comment).partition(". ")[0]
+        given, _ = read_document(path).split("description")
+        about = given.text() if given else " ".join(line.lstrip("# ") for line in comment)
         yield {"name": name, "kind": family_name.replace("_", " "), "description": about}
 
 
