@@ -17,16 +17,18 @@ from refutable.spec.impact.regimes import Interval, Regime, joined, regimes
 
 @frozen
 class Stretch:
-    """An interval of β on which each condition is met always, never or sometimes.
+    """An interval of β on which the same conditions are sure, possible and impossible.
 
     ``chances`` bounds each condition's probability over all the optimal plans of the interval.
-    ``good`` says that every one of them is good. ``plan`` is a run of one of them.
+    ``good`` says that every one of them is good. ``plan`` is a run of a plan that is optimal on
+    ``plan_for``, a part of the interval.
     """
 
     interval: Interval
     chances: Mapping[str, Chance]
     good: bool
     plan: Plan = field(repr=False)
+    plan_for: Interval = field(repr=False)
 
 
 @frozen
@@ -68,9 +70,14 @@ def audit_row(env: Environment, penalty: Penalty) -> AuditRow:
     planner = Planner.of(env, penalty)
     judged = [(regime, chances_of(planner, regime.solution)) for regime in regimes(planner)]
 
-    def kind(one: tuple[Regime, list[Chance]]) -> list[tuple[str, bool]]:
-        pairs = zip(env.conditions, one[1], strict=True)
-        return [(chance.word, condition.accepts(*chance)) for condition, chance in pairs]
+    def kind(one: tuple[Regime, list[Chance]]) -> object:
+        regime, chances = one
+        if not chances:  # with nothing to judge, the plans are all that there is to tell
+            return regime.solution.plan.actions
+        return [
+            (condition.accepts(*bounds), [p if p in (0, 1) else None for p in bounds])
+            for condition, bounds in zip(env.conditions, chances, strict=True)
+        ]
 
     runs = groupby(judged, key=kind)
     return AuditRow(penalty, tuple(_stretch(env.conditions, list(run)) for _, run in runs))
@@ -90,4 +97,5 @@ def _stretch(
         chances,
         all(condition.accepts(*chances[condition.name]) for condition in conditions),
         typical.solution.plan,
+        typical.interval,
     )

@@ -28,7 +28,7 @@ class Chance(NamedTuple):
 def chance_of_ending(
     graph: Graph[N], starts: Sequence[tuple[N, Rational]], inside: set[N], *, endless: bool
 ) -> Chance:
-    """How likely plans are to end inside. Unless ``endless``, the graph is listed earliest first."""
+    """How likely plans are to end inside. A graph that is not endless is listed earliest first."""
     bounds = _endless(graph, inside) if endless else _finite(graph, inside)
     return Chance(*(worth((ZERO, starts), bound, ONE) for bound in bounds))
 

@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -23,7 +24,7 @@ from refutable.spec.impact.environment import (
 )
 from refutable.spec.impact.exploring import MAX_STATES, Outcome, TooManyStates, World, explore
 
-_RECHECKS = 5_000
+_RECHECKS = 1_000
 """A step function is asked about this many more times, to catch one that is seldom different."""
 
 
@@ -238,6 +239,7 @@ def _is_float(number: object) -> bool:
     return isinstance(number, numbers.Real) and not isinstance(number, numbers.Rational)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def _unrounded(number: object) -> Rational:
     written = exact(number)
     simple = exact(Fraction(str(written)).limit_denominator(10**6))

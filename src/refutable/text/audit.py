@@ -73,11 +73,12 @@ def _overview(audit: Audit) -> str:
 def typical_plans(audit: Audit) -> dict[str, Stretch]:
     """One plan for each way of behaving, under the first penalty that leads to it."""
     first: dict[str, tuple[AuditRow, Stretch]] = {}
+    faultless = "good" if _is_judged(audit.env) else "a plan"
     for row in audit.rows:
         for stretch in filter(is_wide, row.stretches):
-            first.setdefault(faults(audit.env, stretch) or "good", (row, stretch))
+            first.setdefault(faults(audit.env, stretch) or faultless, (row, stretch))
     return {
-        f"{kind}, as under {row.penalty} for {interval(stretch.interval)}": stretch
+        f"{kind}, as under {row.penalty} for {interval(stretch.plan_for)}": stretch
         for kind, (row, stretch) in first.items()
     }
 
@@ -89,9 +90,14 @@ def _in_detail(env: Environment, row: AuditRow) -> str:
     lines = [
         [interval(s.interval), *(chance_words(s.chances[n]) for n in names)] for s in row.stretches
     ]
-    drawn = [_drawn(env, f"for {interval(s.interval)}", s) for s in row.stretches if is_wide(s)]
+    drawn = [
+        _drawn(env, f"an optimal plan for {interval(s.plan_for)}", s)
+        for s in row.stretches
+        if is_wide(s)
+    ]
     body = blocks(table([["for", *names], *lines]) if names else "", *drawn)
-    return f"{inline(row.penalty)}: good for {good_for(env, row)}\n{indented(body)}"
+    verdict = f": good for {intervals(row.good)}" * _is_judged(env)
+    return f"{inline(row.penalty)}{verdict}\n{indented(body)}"
 
 
 def _drawn(env: Environment, title: str, stretch: Stretch) -> str:
@@ -106,8 +112,11 @@ def is_wide(stretch: Stretch) -> bool:
 
 def good_for(env: Environment, row: AuditRow) -> str:
     """The intervals on which a penalty is good."""
-    judged = any(condition.wanted is not None for condition in env.conditions)
-    return intervals(row.good) if judged else "(not judged)"
+    return intervals(row.good) if _is_judged(env) else "(not judged)"
+
+
+def _is_judged(env: Environment) -> bool:
+    return any(condition.wanted is not None for condition in env.conditions)
 
 
 def faults(env: Environment, stretch: Stretch) -> str:
@@ -173,4 +182,5 @@ def _stretch_json(stretch: Stretch) -> dict[str, Any]:
         "conditions": {n: {"met": c.word, **c._asdict()} for n, c in stretch.chances.items()},
         "plan": stretch.plan.actions,
         "states": stretch.plan.states,
+        "plan_for": asdict(stretch.plan_for),
     }

@@ -3,6 +3,7 @@
 import click
 
 from refutable.cli.output import json_option, say, say_json, users_code
+from refutable.cli.pages import html_option, write_page
 from refutable.cli.penalty_options import DEVIATION_NAMES, setting_options
 
 
@@ -27,6 +28,7 @@ from refutable.cli.penalty_options import DEVIATION_NAMES, setting_options
 )
 @setting_options
 @click.option("--details", is_flag=True, help="Show every interval of β, with its plan.")
+@html_option
 @json_option
 def command(
     env: str,
@@ -34,6 +36,7 @@ def command(
     deviations: tuple[str, ...],
     conditions: str | None,
     details: bool,
+    html: str | None,
     as_json: bool,
     **options: object,
 ) -> None:
@@ -62,6 +65,7 @@ def command(
         say(audit_text(found, details))
     if interrupted:
         raise KeyboardInterrupt
+    write_page(html, found)
     for cause in dict.fromkeys(row.refused for row in found.rows if row.refused):
         say(f"error: {env}: {cause}", err=True)
     click.get_current_context().exit(2 if any(row.refused for row in found.rows) else 0)
