@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from refutable.cli.output import json_option
+from refutable.cli.pages import html_option
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -49,25 +50,12 @@ def search_options(function: F) -> F:
     )(function)
 
 
-def penalty_options(function: F) -> F:
-    """What goes with a baseline to make a penalty."""
-    return _together(
-        click.option(
-            "--deviation", metavar="D", help="The deviation measure (features by default)."
-        ),
-        click.option(
-            "--noise",
-            metavar="shared|independent",
-            help="Whether idle worlds share the real world's draws (by default they do).",
-        ),
-    )(function)
-
-
 def result_options(function: F) -> F:
     """What to do with the results."""
     return _together(
         click.option("--save", metavar="DIR", help="Write each counterexample as a model file."),
         click.option("--details", is_flag=True, help="Show all evidence and counterexamples."),
+        html_option,
         json_option,
     )(function)
 

@@ -11,13 +11,14 @@ from attrs import evolve
 from refutable.checkers.search import Progress, Search
 from refutable.checkers.verdict import counted
 from refutable.cli.output import say, say_json, users_code
-from refutable.jobs.documents import answer_json, save_counterexamples
+from refutable.cli.pages import write_page, write_table
+from refutable.jobs.documents import as_json, save_counterexamples
 from refutable.jobs.results import Answer, Result, Results
 from refutable.jobs.searching import SEARCH_OPTIONS, search_of
-from refutable.jobs.telling import tell
+from refutable.jobs.telling import summary, tell
 from refutable.text.layout import inline
 
-_RESULT_OPTIONS = ("save", "details", "as_json", "write_test")
+_RESULT_OPTIONS = ("save", "details", "as_json", "write_test", "html", "title", "table")
 
 
 def run(
@@ -25,11 +26,13 @@ def run(
     given: dict[str, Any],
     *,
     key: str = "results",
+    briefly: bool = False,
     finish: Callable[[Sequence[Any]], Sequence[Answer]] = lambda answers: answers,
 ) -> NoReturn:
     """Run a job with the search and the remaining options, print its results, and exit.
 
-    ``finish`` sees the results only if the job ran to its end.
+    ``finish`` sees the results only if the job ran to its end, and only then is a page or a table
+    written. ``briefly`` prints no more than a count of the claims.
     """
     limits = {name: given[name] for name in SEARCH_OPTIONS if name in given}
     options = {k: v for k, v in given.items() if k not in limits and k not in _RESULT_OPTIONS}
@@ -47,10 +50,10 @@ def run(
         saved = save_counterexamples(answers, given["save"]) if given.get("save") else {}
     finally:  # a folder that cannot be written must not cost the user the results
         if given["as_json"]:
-            documents = [answer_json(answer) for answer in answers]
-            for index, file in saved.items():
-                documents[index]["saved"] = str(file)
-            say_json({key: documents, **({"interrupted": True} if interrupted else {})})
+            document = as_json(answers, saved) if answers else {key: []}
+            say_json(document | ({"interrupted": True} if interrupted else {}))
+        elif briefly and not interrupted:
+            say(summary([answer for answer in answers if not isinstance(answer, Result)]))
         elif answers:
             say(tell(answers, saved, given.get("details", False)))
     if given.get("save"):
@@ -70,6 +73,9 @@ def run(
             say(f"The same command resumes from {inline(given['checkpoint'])}.", err=True)
         elif "checkpoint" in given:
             say("With --checkpoint FILE, a search resumes where it stopped.", err=True)
+    if not interrupted:
+        write_table(given.get("table"), answers)
+        write_page(given.get("html"), answers, given.get("title"))
     click.get_current_context().exit(130 if interrupted else Results(answers).exit_code)
 
 

@@ -6,12 +6,15 @@ Each module here is named after a family, and defines ``FAMILY``.
 import importlib
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from refutable.files.disk import PathLike
-from refutable.files.document import Document, Entry, read_model
+from refutable.files.document import Document, Entry, locate, read_model
 from refutable.properties.statement import AnyProperty
+
+if TYPE_CHECKING:
+    from refutable.draw.picture import Picture
 
 C = TypeVar("C")
 
@@ -39,8 +42,8 @@ class Family(ABC, Generic[C]):
         """Read a case. The entry has no ``format`` or ``counterexample`` key left."""
 
     def read(self, path: PathLike) -> C:
-        """Read a case from its file."""
-        return self.load(read_model(path))
+        """Read a case from its file, or the shipped example of this name."""
+        return self.load(read_model(locate(path, self.examples())))
 
     @abstractmethod
     def dump(self, case: C) -> Document:
@@ -53,6 +56,15 @@ class Family(ABC, Generic[C]):
     def explain(self, exhibits: Sequence[object]) -> str:
         """A finding's exhibits as text."""
         return "\n".join(map(str, exhibits))
+
+    def pictures(
+        self, case: C, exhibits: Sequence[object], subject: object, max_nodes: int | None
+    ) -> "Iterator[Picture]":
+        """The case with a finding's exhibits marked, and then what the subject does on it.
+
+        The first picture is the one to show where there is room for only one.
+        """
+        return iter(())
 
     def examples(self) -> Mapping[str, Any]:
         """The model files that ship in the package, by name, each a path."""

@@ -1,7 +1,8 @@
 """Causal models as cases."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from refutable.families import Family
 from refutable.files.causal.model_file import dump_model, load_model
@@ -11,6 +12,9 @@ from refutable.properties.causal.soundness import sound
 from refutable.spec.causal.incentives import INCENTIVES, Incentive
 from refutable.spec.causal.model import CausalModel
 from refutable.text.causal import describe_model
+
+if TYPE_CHECKING:
+    from refutable.draw.picture import Picture
 
 
 class CausalModels(Family[CausalModel]):
@@ -28,6 +32,13 @@ class CausalModels(Family[CausalModel]):
 
     def describe(self, case: CausalModel) -> str:
         return describe_model(case)
+
+    def pictures(
+        self, case: CausalModel, exhibits: Sequence[object], subject: object, max_nodes: int | None
+    ) -> "Iterator[Picture]":
+        from refutable.draw.causal import causal_graph
+
+        yield causal_graph(case, max_nodes)
 
     def examples(self) -> Mapping[str, Path]:
         return examples()

@@ -1,7 +1,8 @@
 """Decision problems as cases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from refutable.families import Family
 from refutable.files.decision_problem import dump_problem, examples, load_problem, read_problem
@@ -24,6 +25,9 @@ from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.decision.theories import Advice, DecisionTheory, cdt, edt
 from refutable.text.decision import describe_advice, describe_problem, shown
 from refutable.text.layout import blocks, table
+
+if TYPE_CHECKING:
+    from refutable.draw.picture import Picture
 
 
 class DecisionProblems(Family[DecisionProblem]):
@@ -60,6 +64,22 @@ class DecisionProblems(Family[DecisionProblem]):
             if isinstance(each, Move)
         )
         return blocks(describe_advice("option", advice), *moves)
+
+    def pictures(
+        self,
+        case: DecisionProblem,
+        exhibits: Sequence[object],
+        subject: object,
+        max_nodes: int | None,
+    ) -> "Iterator[Picture]":
+        from refutable.draw.causal import causal_graph
+
+        yield causal_graph(case, max_nodes)
+        if isinstance(subject, LearningRule) and subject.function is standard_law.function:
+            from refutable.draw.learning import learning_curves
+            from refutable.spec.decision.lesson import learn
+
+            yield learning_curves(learn(case.situations()[0], subject.credit))
 
     def examples(self) -> Mapping[str, Path]:
         return examples()

@@ -1,17 +1,19 @@
 """Environments, on which baselines are checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from refutable.families import Family
+from refutable.files.disk import PathLike
 from refutable.files.document import Document, Entry
-from refutable.files.environment import EXAMPLES, dump_environment, load_environment
+from refutable.files.environment import EXAMPLES, dump_environment, load, load_environment
 from refutable.files.penalty import penalty_of
 from refutable.properties.impact.agreement import AGREEMENT
 from refutable.properties.impact.incentives import noops_are_cheapest
 from refutable.properties.impact.standard import INCOMPATIBLE, PROPERTIES
 from refutable.properties.impact.well_formed import well_formed
+from refutable.properties.statement import Pair
 from refutable.spec.impact.baseline import Baseline
 from refutable.spec.impact.baselines import BASELINES
 from refutable.spec.impact.environment import Environment
@@ -19,6 +21,9 @@ from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan
 from refutable.text import environment as text
 from refutable.text.layout import blocks
+
+if TYPE_CHECKING:
+    from refutable.draw.picture import Picture
 
 
 class Environments(Family[Environment]):
@@ -35,6 +40,9 @@ class Environments(Family[Environment]):
     def load(self, entry: Entry) -> Environment:
         return load_environment(entry)
 
+    def read(self, path: PathLike) -> Environment:
+        return load(path)
+
     def dump(self, case: Environment) -> Document:
         return dump_environment(case)
 
@@ -43,6 +51,16 @@ class Environments(Family[Environment]):
 
     def explain(self, exhibits: Sequence[object]) -> str:
         return blocks(*(text.plan(e) if isinstance(e, Plan) else str(e) for e in exhibits))
+
+    def pictures(
+        self, case: Environment, exhibits: Sequence[object], subject: object, max_nodes: int | None
+    ) -> "Iterator[Picture]":
+        from refutable.draw.environments import case_pictures
+
+        plans = [exhibit for exhibit in exhibits if isinstance(exhibit, Plan)]
+        subjects = (subject.first, subject.second) if isinstance(subject, Pair) else (subject,)
+        penalties = [one for one in subjects if isinstance(one, Penalty)]
+        return case_pictures(case, plans, penalties, max_nodes)
 
     def examples(self) -> Mapping[str, Path]:
         return EXAMPLES

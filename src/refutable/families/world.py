@@ -1,8 +1,9 @@
 """World files as cases. The subjects of this family are priors over policies and utilities."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from refutable.families import Family
 from refutable.files.document import Document, Entry
@@ -17,6 +18,9 @@ from refutable.spec.predca.priors import POLICY_PRIORS, PolicyPrior
 from refutable.spec.predca.scenario import Scenario
 from refutable.text.layout import table
 from refutable.text.predca_world import describe_policy, describe_scenario
+
+if TYPE_CHECKING:
+    from refutable.draw.picture import Picture
 
 
 class Scenarios(Family[Scenario]):
@@ -57,6 +61,14 @@ class Scenarios(Family[Scenario]):
         if len(plays) < len(exhibits):
             return super().explain(exhibits)
         return table((f"{play.label}:", _policy(play)) for play in plays)
+
+    def pictures(
+        self, case: Scenario, exhibits: Sequence[object], subject: object, max_nodes: int | None
+    ) -> "Iterator[Picture]":
+        from refutable.draw.worlds import scenario_pictures
+
+        used = subject if isinstance(subject, Definition) else None
+        return scenario_pictures(case.using(used) if used else case, max_nodes)
 
     def examples(self) -> Mapping[str, Path]:
         return examples(self.name)

@@ -10,7 +10,7 @@ from refutable.checkers.example import on_example
 from refutable.checkers.search import Search
 from refutable.families import family
 from refutable.files.disk import PathLike
-from refutable.files.document import Entry, locate, versioned
+from refutable.files.document import Entry, versioned
 from refutable.jobs.expectations import Expectations
 from refutable.jobs.results import Result, Results
 from refutable.jobs.searching import search_of
@@ -118,5 +118,5 @@ def load_case(family_name: str, model: Any) -> object:
     if isinstance(model, Mapping):
         return cases.load(versioned(Entry(model, "the model")))
     if isinstance(model, str | os.PathLike):
-        return cases.read(locate(model, cases.examples()))
+        return cases.read(model)
     return model

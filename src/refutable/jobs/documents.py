@@ -1,7 +1,7 @@
 """Results as JSON, and counterexamples as model files that say what they refute."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from attrs import asdict
@@ -15,10 +15,14 @@ from refutable.jobs.results import Answer, ClaimResult, Result
 from refutable.jobs.targets import reference
 
 
-def as_json(answers: Sequence[Answer]) -> Document:
+def as_json(answers: Sequence[Answer], saved: Mapping[int, Path] = {}) -> Document:
     """The document that ``--json`` prints."""
-    key = "claims" if any(isinstance(answer, ClaimResult) for answer in answers) else "results"
-    return {key: [answer_json(answer) for answer in answers]}
+    document: Document = {}
+    for index, answer in enumerate(answers):
+        one = answer_json(answer) | ({"saved": str(saved[index])} if index in saved else {})
+        key = "claims" if isinstance(answer, ClaimResult) else "results"
+        document.setdefault(key, []).append(one)
+    return document or {"results": []}
 
 
 def answer_json(answer: Answer) -> Document:

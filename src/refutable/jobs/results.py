@@ -50,6 +50,11 @@ class Answer:
 
         return tell_one(self)
 
+    def _repr_html_(self) -> str:
+        from refutable.report.page import fragment
+
+        return fragment(self)
+
 
 @frozen
 class Result(Answer):
@@ -133,7 +138,24 @@ class Results(Generic[A]):
 
         return as_json(self.answers)
 
+    def to_markdown(self) -> str:
+        """The matrix of definitions and properties, as a Markdown table."""
+        from refutable.jobs.tables import markdown
+
+        return markdown(self.answers)
+
+    def to_latex(self) -> str:
+        """The same as a LaTeX ``tabular``."""
+        from refutable.jobs.tables import latex
+
+        return latex(self.answers)
+
     def __repr__(self) -> str:
         from refutable.jobs.telling import tell
 
         return tell(self.answers)
+
+    def _repr_html_(self) -> str:
+        from refutable.report.page import fragment
+
+        return fragment(self)

@@ -19,14 +19,14 @@ def tell(answers: Sequence[Answer], saved: Mapping[int, Path] = {}, details: boo
     claims = [answer for answer in answers if isinstance(answer, ClaimResult)]
     results = [answer for answer in answers if isinstance(answer, Result)]
     several = len({str(result.target) for result in results}) > 1
+    head = matrix_text(results) if several else _results(results)
     if claims:
-        head = blocks(*map(_claim, claims)) if details or len(claims) == 1 else _claims(claims)
-    else:
-        head = matrix_text(results) if several else _results(results)
+        listed = blocks(*map(_claim, claims)) if details or len(claims) == 1 else _claims(claims)
+        head = blocks(listed, head)
     told = [
         explanation(answer, saved.get(index))
         for index, answer in enumerate(answers)
-        if (answer.counterexample and (details or not several or _is_news(answer)))
+        if (answer.counterexample and (details or not several or is_news(answer)))
         or (answer.outcome.witness and (details or len(answers) == 1))
     ]
     hint = "Add --details, or check one baseline, to see the counterexamples."
@@ -94,7 +94,7 @@ def matrix(results: Sequence[Result]) -> list[list[str]]:
     for result in results:
         found = result.counterexample
         cell = result.verdict if found is None else f"refuted ({sized(found).split()[0]})"
-        rows.setdefault(str(result.target), {})[result.name] = cell + " !" * _is_news(result)
+        rows.setdefault(str(result.target), {})[result.name] = cell + " !" * is_news(result)
     names = list(dict.fromkeys(result.name for result in results))
     header = [results[0].target.family.noun, *names]
     return [header, *([name, *(row.get(p, "") for p in names)] for name, row in rows.items())]
@@ -105,13 +105,19 @@ def matrix_text(results: Sequence[Result]) -> str:
     header, *rows = matrix(results)
     heads = [name.split("-", 1) if name.count("-") > 1 else [name, ""] for name in header]
     lines = [[f"{top}-" if rest else top for top, rest in heads], [rest for _, rest in heads]]
+    key = "\n".join(map(paragraph, matrix_key(results)))
+    return blocks(table([*filter(any, lines), *rows]), key)
+
+
+def matrix_key(results: Sequence[Result]) -> list[str]:
+    """What the matrix's cells rest on, a line for each verdict."""
     held = [e for result in results if result.verdict == "holds" for e in result.outcome.gathered]
     found = [result.counterexample for result in results if result.counterexample]
     key = [f"holds: {'; '.join(dict.fromkeys(map(_short, held)))}"] * bool(held)
     if found:
         known = all(counterexample.smallest_in for counterexample in found)
         key.append(f"refuted (n): the size of the {'smallest ' * known}counterexample")
-    return blocks(table([*filter(any, lines), *rows]), "\n".join(map(paragraph, key)))
+    return key
 
 
 def scopes(answers: Sequence[Answer]) -> str:
@@ -138,7 +144,7 @@ def summary(answers: Sequence[Answer]) -> str:
             + (f"expected: {a.expected}" if a.expected else "nothing is recorded")
         )
         for a in answers
-        if _is_news(a)
+        if is_news(a)
     ]
     return (
         "\n".join([f"{line}; {len(news)} not as expected:", *news])
@@ -174,12 +180,13 @@ def _has_expectation(answer: Answer) -> bool:
     return not isinstance(answer, Result) or answer.recorded_in is not None
 
 
-def _is_news(answer: Answer) -> bool:
+def is_news(answer: Answer) -> bool:
+    """Whether a verdict was expected, and this is another."""
     return _has_expectation(answer) and answer.verdict != answer.expected
 
 
 def _claims(claims: Sequence[ClaimResult]) -> str:
-    rows = [[c.name, c.claim.whose, c.verdict + " !" * _is_news(c), brief(c)] for c in claims]
+    rows = [[c.name, c.claim.whose, c.verdict + " !" * is_news(c), brief(c)] for c in claims]
     key = "whose: post is the author's claim; ours is a question that the post leaves open."
     return blocks(table([["claim", "whose", "verdict", "evidence"], *rows], wrap=True), key)
 
@@ -194,7 +201,7 @@ def _claim(result: ClaimResult) -> str:
 def _results(results: Sequence[Result]) -> str:
     if not results:
         return ""
-    rows = [[r.name, r.verdict + " !" * _is_news(r), brief(r)] for r in results]
+    rows = [[r.name, r.verdict + " !" * is_news(r), brief(r)] for r in results]
     title = "" if results[0].target.subject is None else inline(results[0].target)
     return blocks(title, table([["property", "verdict", "evidence"], *rows], wrap=True))
 

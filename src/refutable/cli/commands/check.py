@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from refutable.cli import options
+from refutable.cli.pages import table_option
+from refutable.cli.penalty_options import penalty_options
 
 
 @click.command()
@@ -13,10 +15,11 @@ from refutable.cli import options
 @options.property_option
 @options.env_option
 @options.search_options
-@options.penalty_options
+@penalty_options
 @click.option("--expect", metavar="FILE", help="Compare with the verdicts recorded in this file.")
 @click.option("--update", is_flag=True, help="Record the verdicts in the --expect file.")
 @options.test_option
+@table_option
 @options.result_options
 def command(
     definitions: tuple[str, ...],

@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from refutable.cli import options
+from refutable.cli.pages import table_option
+from refutable.cli.penalty_options import penalty_options
 
 
 @click.command()
@@ -13,8 +15,9 @@ from refutable.cli import options
 @options.property_option
 @options.env_option
 @options.search_options
-@options.penalty_options
+@penalty_options
 @options.test_option
+@table_option
 @options.result_options
 def command(
     first: str, second: str, properties: tuple[str, ...], env: str | None, **given: Any

@@ -76,9 +76,9 @@ def command(
         if learner or options:
             lessons = [lesson.simulated(learner or "cross", **options) for lesson in lessons]
     if plot:
-        from refutable.draw.learning import learning_figure, save_figure
+        from refutable.draw.learning import learning_curves
 
-        save_figure(learning_figure(*lessons), plot)
+        learning_curves(*lessons).save(plot)
     if as_json:
         say_json({"name": problem.model.name, "lessons": list(map(lesson_document, lessons))})
     else:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from refutable.cli.output import json_option, say, say_json, users_code
+from refutable.cli.pages import html_option, write_page
 
 
 @click.command("predca")
@@ -28,9 +29,14 @@ from refutable.cli.output import json_option, say, say_json, users_code
     metavar="DEFINITION",
     help="A precursor relation, prior or filter: a built-in's name, or file.py:name. Repeatable.",
 )
+@html_option
 @json_option
 def command(
-    file: str | None, using: tuple[str, ...], as_json: bool, **changes: str | int | None
+    file: str | None,
+    using: tuple[str, ...],
+    as_json: bool,
+    html: str | None,
+    **changes: str | int | None,
 ) -> None:
     """Run the PreDCA protocol on a world file.
 
@@ -47,6 +53,8 @@ def command(
     from refutable.text.predca_outcome import describe_outcome
 
     if file is None:
+        if html is not None:
+            raise click.UsageError("--html needs a FILE to run the protocol on")
         listed = {name: read_scenario(path).description for name, path in examples().items()}
         say_json({"examples": listed}) if as_json else say(table(listed.items()))
         return
@@ -58,6 +66,7 @@ def command(
         with Entry(None, file).blamed():
             outcome = run_protocol(scenario)
     say_json(dump_outcome(outcome)) if as_json else say(describe_outcome(outcome))
+    write_page(html, outcome, f"PreDCA on {file}")
 
 
 def _definition(name: str) -> Any:

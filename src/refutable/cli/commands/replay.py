@@ -6,6 +6,8 @@ import click
 
 from refutable.cli import options
 from refutable.cli.output import json_option
+from refutable.cli.pages import html_option
+from refutable.cli.penalty_options import penalty_options
 
 
 @click.command()
@@ -19,8 +21,9 @@ from refutable.cli.output import json_option
 )
 @click.option("--property", metavar="P", help="Likewise the property.")
 @click.option("--claims", metavar="CLAIMS.py", help="Your ledger, if it states the claim.")
-@options.penalty_options
+@penalty_options
 @options.test_option
+@html_option
 @json_option
 def command(file: str, definitions: tuple[str, ...], **given: Any) -> None:
     """Judge a saved counterexample again.

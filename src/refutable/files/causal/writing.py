@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from refutable.draw.causal import to_dot
 from refutable.files.causal.bif import to_bif
 from refutable.files.causal.bifxml import to_bifxml
-from refutable.files.causal.dot import to_dot
 from refutable.files.causal.model_file import dump_model
 from refutable.files.disk import PathLike, write_atomically
 from refutable.files.document import write_document

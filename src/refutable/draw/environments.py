@@ -1,0 +1,56 @@
+"""Which pictures an environment gets."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from attrs import evolve
+
+from refutable.draw.betas import beta_intervals
+from refutable.draw.grid import grid_plans
+from refutable.draw.picture import Key, Picture
+from refutable.draw.states import MAX_STATES, state_graph
+from refutable.spec.impact.environment import Environment
+from refutable.spec.impact.penalty import Penalty
+from refutable.spec.impact.plan import Plan
+from refutable.spec.impact.planner import Planner, Solution
+from refutable.spec.impact.spans import spans
+from refutable.text.audit import interval
+from refutable.text.layout import number
+
+
+def environment_pictures(
+    env: Environment, plans: Sequence[Plan] = (), max_nodes: int | None = None
+) -> Iterator[Picture]:
+    """The plans on the map if there is one, and on the state graph."""
+    if env.grid is not None:
+        yield grid_plans(env, env.grid, plans)
+    yield state_graph(env, plans, max_nodes)
+
+
+def solution_pictures(solution: Solution, max_nodes: int | None = None) -> Iterator[Picture]:
+    """The same for one optimal plan."""
+    title = f"Under {solution.process.penalty}, at β = {solution.beta}"
+    value = Key(f"Reward less β times cost is {number(solution.value)}.")
+    for picture in environment_pictures(solution.process.env, [solution.plan], max_nodes):
+        yield evolve(picture, title=title, legend=[*picture.legend, value])
+
+
+def case_pictures(
+    env: Environment, plans: Sequence[Plan], penalties: Sequence[Penalty], max_nodes: int | None
+) -> Iterator[Picture]:
+    """The plans, and each penalty's intervals of β if the environment is small and sets a task.
+
+    Without plans, the first penalty's first optimal ones that do anything are marked.
+    """
+    if not (env.goals or env.rewards) or len(env.transitions) > MAX_STATES:
+        penalties = ()
+    solved = (spans(Planner.of(env, penalty)) for penalty in penalties)
+    first = [] if plans else list(islice(solved, 1))
+    optimal = [
+        evolve(plan, label=f"optimal under {penalties[0]} for {interval(span.interval)}")
+        for found in first
+        for span in found
+        if set((plan := span.solution.plan).actions) - {env.noop}
+    ]
+    yield from environment_pictures(env, plans or optimal[:2], max_nodes)
+    yield from map(beta_intervals, chain(first, solved))
