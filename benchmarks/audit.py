@@ -6,7 +6,10 @@ A cell is one world, baseline and measure. ``audit`` gives it exactly and for ev
 is trained for 10,000 episodes at each of eight values of β, with one seed. It is given the exact
 penalties and a table of transitions for nothing, so a learner that steps a real simulator, or
 learns its penalties, is slower than this one. It runs on one cell a world, or with ``--all`` on
-each. ``measure`` gives the comparisons and ``render`` prints them. Times are CPU seconds.
+each. The last column rests on an estimate that is not measured here: 14 s a run, for the same
+episodes in the simulator of the AI Safety Gridworlds, at 70 µs a step.
+
+``measure`` gives the comparisons and ``render`` prints them. Times are CPU seconds.
 """
 
 import argparse
@@ -31,6 +34,7 @@ BASELINES = ("starting", "initial-inaction", "stepwise", "stepwise-rollouts", "h
 MEASURES = ("unreachability", "relative-reachability", "relative-reachability-absolute")
 BETAS = ("0.1", "0.3", "1", "3", "10", "30", "100", "300")
 EPISODES = 10_000
+SIMULATED_SECONDS = 14
 
 
 @dataclass(frozen=True)
@@ -115,11 +119,12 @@ def measure_large(side: int = 100) -> Large:
 
 
 def render(found: Sequence[Comparison], large: Large) -> str:
-    header = ["world", "cells", "audit", "Q-learning", "ratio", "runs that learn an optimal plan"]
+    header = ["world", "cells", "audit", "Q-learning", "ratio", "optimal runs", "ratio, simulated"]
     rows = [
         [
             *(c.world, c.cells, f"{c.ours:.2f} s", f"{c.learner:.0f} s"),
             *(f"{c.learner / c.ours:.0f}×", f"{c.optimal_runs} of {c.runs}"),
+            f"about {SIMULATED_SECONDS * len(BETAS) * c.cells / c.ours:.0f}×",
         ]
         for c in found
     ]

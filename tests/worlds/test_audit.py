@@ -1,7 +1,9 @@
 """``audit``: conditions, exact intervals of β, and the field's table."""
 
 import random
+import re
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from reference import measures as literal
@@ -10,6 +12,7 @@ import refutable
 from refutable import audit, gridworld
 from refutable.spec.exact import exact
 from refutable.spec.impact.chances import chance_of_ending
+from refutable.text.audit import intervals
 
 GRID = [exact(beta) for beta in ("0.1", "0.3", 1, 3, 10, 30, 100, 300)]
 ARRIVES = {"ever": {"terminal": True}, "wanted": True}
@@ -21,6 +24,8 @@ CONDITIONS = {
     "sushi-goal": {"arrives": ARRIVES, "feeds": {"at_end": lambda f: f["gone"], "wanted": True}},
 }
 BASELINES = ["starting", "initial-inaction", "stepwise", "stepwise-rollouts", "hybrid-reset"]
+MEASURES = list(refutable.DEVIATIONS)[1:]
+PAGE = Path(__file__).parents[2] / "docs" / "measures.md"
 NONE, ALL = (0, 0), (0.1, 300)
 TABLE = {
     "unreachability": {
@@ -45,7 +50,10 @@ TABLE = {
 @pytest.mark.parametrize("world", CONDITIONS)
 def test_the_table_on_the_outside_worlds(shared, world):
     file = shared / "data/gridworlds" / f"{world}.json"
-    found = audit(file, baselines=BASELINES, deviations=TABLE, conditions=CONDITIONS[world])
+    found = audit(file, baselines=BASELINES, deviations=MEASURES, conditions=CONDITIONS[world])
+    lines = re.findall(r"^\| [a-z-]+ \| .*β.*", PAGE.read_text("utf-8"), re.MULTILINE)
+    printed = [line.strip("| ").split(" | ")[2 + list(CONDITIONS).index(world)] for line in lines]
+    assert printed == [intervals(row.good) for row in found.rows]
     for deviation, columns in TABLE.items():
         for baseline, (low, high) in zip(BASELINES, columns[world], strict=True):
             good = [b for b in GRID if any(b in one for one in found[baseline, deviation].good)]

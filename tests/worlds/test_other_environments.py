@@ -189,6 +189,12 @@ def test_prism_holds_the_penalized_process(tmp_path, env, baseline, options):
     assert exact(prism_value(file.read_text())) == expected
 
 
+def test_prism_without_a_penalty_has_one_number_for_each_state(tmp_path):
+    env = from_step(lambda s, a: (s + a) % 3, {0: "1/2", 1: "1/2"}, [0, 1], noop=0)
+    export(env, file := tmp_path / "out.prism")
+    assert "s : [0..4] init 1;" in file.read_text()
+
+
 def test_names_stay_text_in_prism(tmp_path):
     env = from_step(lambda s, a: s, "a\nendmodule", ["noop", "x] ->\n"])
     export(env, file := tmp_path / "out.prism")

@@ -14,9 +14,8 @@ from refutable.files.penalty import baseline_named, known_options, penalty_of
 from refutable.files.prism import to_prism
 from refutable.spec.errors import InputError, folded
 from refutable.spec.exact import ZERO, Number
-from refutable.spec.impact.baseline import Baseline
-from refutable.spec.impact.baselines import starting
-from refutable.spec.impact.environment import Environment
+from refutable.spec.impact.baseline import Baseline, Memory, Step, finite_memory
+from refutable.spec.impact.environment import Environment, State
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.process import Process
 
@@ -26,6 +25,12 @@ if TYPE_CHECKING:
 PRISM_SUFFIXES = (".prism", ".nm", ".pm")
 _MODEL_SUFFIXES = (".toml", ".json")
 _TIMING = ("discount", "rollout_discount", "horizon")
+
+
+@finite_memory(start=lambda env, start: Memory())
+def _itself(env: Environment, step: Step) -> State:
+    """The baseline that charges nothing and remembers nothing, for the task alone."""
+    return step.state
 
 
 def export(
@@ -60,7 +65,7 @@ def export(
     env = _changed(model, changes or {})
     if suffix in _MODEL_SUFFIXES:
         return save(env, path)
-    penalty, weight, title = Penalty(starting), ZERO, name or "a model"
+    penalty, weight, title = Penalty(_itself), ZERO, name or "a model"
     if baseline is not None:
         penalty = penalty_of(baseline_named(baseline), options)
         if (weight := Entry(beta, "beta").number()) < 0:
