@@ -77,13 +77,13 @@ def audit_intervals(
         refusal = found.refused and f"not computed: {found.refused}"
         return _Row(found.penalty.baseline.name, refusal or detail, bars)
 
-    topic = "Where every optimal plan is good" if judged else "Optimal plans"
+    topic = "Good β" if judged else "Optimal plans"
     return Plot(
         kind="beta",
-        title=f"{topic}, under {rows[0].penalty.deviation.name}",
+        title=f"{topic} under {rows[0].penalty.deviation.name}",
         legend=[
-            *[Key("Plain bars are good, and hatched bars and hollow diamonds are not.")] * judged,
-            Key("A diamond is a single value of β."),
+            *[Key("Every optimal plan is good on a plain bar, and not on a hatched one.")] * judged,
+            Key("A diamond is a single value of β" + ", hollow if it is not good" * judged + "."),
             *[Key("A letter names one of the optimal plans there.")] * bool(letters),
         ],
         draw=lambda _: _figure([*map(row, rows)], [*map(row, scale)]),
@@ -140,9 +140,9 @@ def _draw_bar(axes: "Axes", bar: _Bar, left: float, right: float, y: float, shar
         y, right - left, _BAR, left, color=pale, ec=colour, lw=0.9, hatch=hatch, clip_on=False
     )
     if bar.text and share > 0.04 * len(bar.text):
-        box: dict[str, Any] = {"fc": pale, "ec": "none", "pad": 0.8}
+        box: dict[str, Any] = {"fc": pale, "ec": "none", "pad": 2}
         middle = (left + right) / 2
-        axes.text(middle, y, bar.text, ha="center", va="center_baseline", size=8, c=INK, bbox=box)
+        axes.text(middle, y, bar.text, ha="center", va="center_baseline", size=8.5, c=INK, bbox=box)
 
 
 def _power(exponent: int) -> str:

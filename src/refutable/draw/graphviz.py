@@ -39,9 +39,10 @@ def render(diagram: Diagram, format: str, *, bare: bool) -> bytes:
 
 def source(diagram: Diagram, direction: str, *, bare: bool, columns: int = 64) -> str:
     """The DOT text. Unless it is ``bare``, the title and the legend stand below the graph."""
+    gap = 0.3 if any(arrow.lines for arrow in diagram.arrows) else 0.42  # labels add their own
     lines = [
         f'graph [rankdir={direction}, fontname={_FONT}, bgcolor="{PAPER}", nodesep=0.3, '
-        f"ranksep=0.35, pad={0.06 if bare else 0.2}]",
+        f"ranksep={gap}, pad={0.06 if bare else 0.2}]",
         f'node [fontname={_FONT}, margin="0.12,0.06", width=0.55, height=0.4]',
         f"edge [fontname={_FONT}, arrowsize=0.7]",
         *map(_node, diagram.nodes),
@@ -92,7 +93,7 @@ def _span(text: str, line: Line) -> str:
 
 
 def _padded(label: str) -> str:
-    return f'<table border="0" cellspacing="0" cellpadding="3"><tr><td>{label}</td></tr></table>'
+    return f'<table border="0" cellspacing="0" cellpadding="5"><tr><td>{label}</td></tr></table>'
 
 
 def _legend(title: str, legend: Sequence[Key], columns: int) -> str:

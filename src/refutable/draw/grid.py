@@ -49,15 +49,16 @@ def grid_plans(env: Environment, grid: Grid, plans: Sequence[Plan] = ()) -> Plot
     start = plans[0].start if plans else env.starts[0][0]
     films = [_film(env, grid, plan) for plan in plans] or [[_frame(env, grid, start, [])]]
     visited = [cell for film in films for cell in _path(film)] or [(0, 0)]
-    rows = _window([row for row, _ in visited], len(grid.tiles))
-    columns = _window([column for _, column in visited], len(grid.tiles[0]))
+    all_rows, all_columns = _inside(grid.tiles), _inside(list(zip(*grid.tiles, strict=True)))
+    rows = _window([row for row, _ in visited], all_rows)
+    columns = _window([column for _, column in visited], all_columns)
     frames = [frame for film in films for frame in film]
 
     legend = plan_keys(plans)
     if any(frame.idle for frame in frames):
         legend.append(Key("where the baseline has things, if they differ", BASELINE))
     legend.append(Key(_glossary(grid, frames)))
-    if len(rows) < len(grid.tiles) or len(columns) < len(grid.tiles[0]):
+    if (rows, columns) != (all_rows, all_columns):
         legend.append(
             Key(
                 f"This is the part around the {'plan' if plans else 'start'}: {len(rows)} by "
@@ -97,12 +98,18 @@ def _path(film: Sequence[_Frame]) -> list[Cell]:
     return [piece.cell for frame in film for piece in frame.pieces if piece.kind == "agent"]
 
 
-def _window(visited: Sequence[int], length: int) -> range:
+def _inside(lines: Sequence[Sequence[str]]) -> range:
+    """The rows or columns within the outer walls, which a frame stands for."""
+    open_ones = [index for index, line in enumerate(lines) if set(line) != {WALL}]
+    return range(open_ones[0], open_ones[-1] + 1)
+
+
+def _window(visited: Sequence[int], whole: range) -> range:
     """The rows or columns around those visited, and in any case around the first of them."""
     first = (min(visited) + max(visited) + 1 - MAX_SIDE) // 2
     first = min(max(first, visited[0] + 2 - MAX_SIDE), visited[0] - 1)
-    first = max(0, min(first, length - MAX_SIDE))
-    return range(first, min(length, first + MAX_SIDE))
+    first = max(whole.start, min(first, whole.stop - MAX_SIDE))
+    return range(first, min(whole.stop, first + MAX_SIDE))
 
 
 def _glossary(grid: Grid, frames: Sequence[_Frame]) -> str:
@@ -124,8 +131,8 @@ def _figure(
 ) -> "Figure":
     from matplotlib.figure import Figure
 
-    across = 2 if has_plans and len(columns) <= 7 else 1
-    side = max(0.22, min(0.42, (NARROW - 0.15) / across / len(columns)))
+    across = 2 if has_plans and len(columns) <= 6 else 1
+    side = max(0.22, min(0.48, (NARROW - 0.15) / across / len(columns)))
     board = _Board(grid, rows, columns, side * 72)
     panels = len(films) * (1 + has_plans)
     width, height = side * len(columns), side * len(rows)
@@ -139,7 +146,7 @@ def _figure(
         axes = figure.add_axes(
             (left / size[0], bottom / size[1], width / size[0], height / size[1])
         )
-        axes.set_title(title, loc="left", size=9, pad=4)
+        axes.set_title(title, loc="left", size=9, pad=5)
         _draw_tiles(axes, board)
         return axes
 
@@ -160,14 +167,16 @@ def _figure(
 def _draw_tiles(axes: "Axes", board: _Board) -> None:
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path
+    from matplotlib.transforms import Affine2D
 
     fills = {WALL: palette.WALL, GOAL: PALE_GREEN, **dict.fromkeys(BELTS, SHADE)}
     squares = defaultdict(list)
     for row in board.rows:
         for column in board.columns:
             tile = board.grid.tiles[row][column]
-            corners = Path.unit_rectangle()
-            square = Path(corners.vertices + (column - 0.5, row - 0.5), corners.codes)  # noqa: RUF005
+            square = Path.unit_rectangle().transformed(
+                Affine2D().translate(column - 0.5, row - 0.5)
+            )
             squares[fills.get(tile, PAPER)].append(square)
             if tile == GOAL:
                 _write(axes, column, row, GOAL, board.side * 0.5, GREEN, weight="bold")
@@ -178,7 +187,8 @@ def _draw_tiles(axes: "Axes", board: _Board) -> None:
         axes.add_artist(PathPatch(outline, fc=fill, ec=palette.WALL, lw=0.6, clip_on=False))
     axes.set_xlim(board.columns.start - 0.5, board.columns.stop - 0.5)
     axes.set_ylim(board.rows.stop - 0.5, board.rows.start - 0.5)
-    axes.set_axis_off()
+    axes.set(xticks=[], yticks=[], facecolor="none")
+    axes.spines[:].set(visible=True, color=palette.WALL, linewidth=3)
 
 
 def _draw_frame(
@@ -247,7 +257,7 @@ def _draw_path(axes: "Axes", board: _Board, cells: Sequence[Cell], pen: Pen) -> 
             entered[cell].append(time)
     for (row, column), times in entered.items():
         text = numbered(times[:2]).replace(" ", "") + "…" * (len(times) > 2)
-        size = max(5.5, board.side * 0.26)
+        size = max(6, board.side * 0.27)
         axes.text(column + 0.46, row - 0.45, text, size=size, c=INK, ha="right", va="top", zorder=8)
 
 

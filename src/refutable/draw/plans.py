@@ -50,7 +50,7 @@ def numbered(times: Iterable[int], prefix: str = "") -> str:
     >>> numbered([1, 2, 3, 5, 6], "A")
     'A1–3, A5, A6'
     """
-    words = []
+    words: list[str] = []
     for _, pairs in groupby(enumerate(sorted(set(times))), key=lambda pair: pair[1] - pair[0]):
         run = [time for _, time in pairs]
         words += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else map(str, run)

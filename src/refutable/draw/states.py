@@ -82,7 +82,8 @@ def state_graph(
     legend = [Key("taken by more than one plan", SHARED)] * any(a.pen == SHARED for a in arrows)
     legend += plan_keys(plans)
     legend += [Key("the baseline's path", BASELINE)] * any(a.pen == BASELINE for a in arrows)
-    legend += [Key("“Baseline at 2” marks the state that step 2 is compared with.")] * bool(steps)
+    numbers = "Numbers are steps" + ", and A2 is step 2 of plan A" * several
+    legend += [Key(f"{numbers}. Each is compared with the baseline at that step.")] * bool(steps)
     legend += _notes(env, len(ids), max(0, len(others) - most), bool(steps))
     return Diagram(
         kind="states",

@@ -95,3 +95,4 @@ def _rename(body: Element, prefix: str) -> None:
     for element in body.iter():
         if (old := element.attrib.pop("id", None)) in names:
             element.set("id", names[old])
+            element.attrib.pop("stroke", None)  # each use of a marker has its own, which can change

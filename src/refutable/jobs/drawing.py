@@ -114,7 +114,7 @@ def pictures_of(what: object, max_nodes: int | None = None) -> Iterator[Picture]
         case Solution():
             yield from environments.solution_pictures(what, max_nodes)
         case [Span(), *_]:
-            yield beta_intervals(what)
+            yield beta_intervals([span for span in what if isinstance(span, Span)])
         case Audit():
             yield from audits.audit_pictures(what, max_nodes)
         case CausalGraph() | CausalModel():

@@ -101,7 +101,7 @@ def _failure(answer: Answer, found: Counterexample) -> Exhibit:
         shown,
         # Intervals of β would distract from a failure that has nothing to do with β.
         pictures=[one for one in shown.pictures if one.kind != "beta" or "β" in finding.why],
-        statement=found.property.statement,
+        statement=found.property.statement if isinstance(answer, ClaimResult) else "",
         why=finding.why,
         file=file,
         download=file and f"data:application/toml;base64,{base64.b64encode(content).decode()}",
@@ -121,7 +121,7 @@ def _examples(parts: Sequence[OnExample]) -> list[Exhibit]:
             case = case.vary(load_case(name, case.name))
         finding = part.property(part.subject, case)
         compared = finding.exhibits if finding and part.name not in found else ()
-        one = exhibit(f"The example {part.name}", name, case, compared, part.subject)
+        one = exhibit(f"Example: {part.name}", name, case, compared, part.subject)
         if (first := found.setdefault(part.name, one)) is not one:
             titles = {picture.title for picture in first.pictures}
             new = [picture for picture in one.pictures[1:] if picture.title not in titles]

@@ -12,6 +12,7 @@ from refutable.jobs.results import Answer, ClaimResult, Result
 from refutable.jobs.targets import target
 from refutable.properties.claim import POSTS, Claim, Post, post
 from refutable.report.exhibits import Exhibit, exhibit
+from refutable.spec.errors import InputError
 
 _GALLERIES = {
     "loe": [
@@ -50,7 +51,13 @@ class Section:
 
     @cached_property
     def gallery(self) -> list[Exhibit]:
-        """Pictures that introduce the post, where all its claims are on the page."""
+        """The model that was checked, or pictures that introduce a post that is shown whole."""
+        if isinstance(first := self.entries[0].answer, Result) and first.model is not None:
+            name = first.checked.over.family
+            try:
+                return [exhibit(first.model, name, load_case(name, first.model), (), None)]
+            except InputError:  # the file has gone since it was checked
+                return []
         if self.post is None or len(self.entries) < len(self.post.claims):
             return []
         found = []

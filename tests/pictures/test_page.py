@@ -1,0 +1,161 @@
+"""What a page says, and the same results in a notebook and as a table."""
+
+import base64
+import re
+import shutil
+import subprocess
+import sys
+from html import unescape
+
+import pytest
+from attrs import evolve
+
+import refutable
+from refutable.jobs.reporting import report_html
+from refutable.spec.errors import InputError
+
+IN_IPYTHON = """
+import sys
+from IPython.core.interactiveshell import InteractiveShell
+
+shell = InteractiveShell.instance()
+import refutable
+
+assert not [name for name in sys.modules if name.startswith(("refutable.spec", "jinja2"))]
+from refutable import causal, decision, predca
+
+for model in (
+    refutable.load("door"),
+    refutable.solve("door", "stepwise", 0),
+    causal.read_causal_model("sprinkler"),
+    decision.read_problem("newcomb"),
+    predca.read_scenario("standby"),
+):
+    print(shell.display_formatter.format(model)[0]["text/html"].count("<img "))
+"""
+
+
+def words(html):
+    html = re.sub(r"<(style|script|svg)\b.*?</\1>", "", html, flags=re.S)
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", html)).split())
+
+
+def article(html, anchor):
+    return words("<" + html.partition(f'id="{anchor}"')[2].partition("</article>")[0])
+
+
+@pytest.fixture(scope="module")
+def html(report):
+    return report.read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def oddly_named(awkward):
+    stepwise = refutable.BASELINES["stepwise"]
+    names = [*awkward, "[a]|*b*", "a--b, ρ ≤ 1 ~^{}"]
+    return names, refutable.Results(
+        [
+            refutable.check(evolve(stepwise, name=name), properties="markov", max_states=1)[0]
+            for name in names
+        ]
+    )
+
+
+def test_it_opens_with_the_authors_claims_and_counts_ours_apart(html):
+    opening = words(html).partition("Where the arguments")[0]
+    assert "1 of 2 claims by the authors holds" in opening
+    assert "3 questions of our own" in opening
+    failing = opening.partition("not confirmed")[2]
+    assert re.findall(r"\w+/[\w-]+", failing) == ["predca/g-prose-matches-formula"]
+
+
+def test_each_claim_has_its_source_reading_evidence_and_scope(html, some_findings):
+    for result in some_findings[:5]:
+        claim, said = result.claim, article(html, result.name)
+        evidence = result.evidence
+        for text in (
+            claim.statement,
+            claim.source,
+            claim.reading,
+            evidence.summary,
+            evidence.scope,
+        ):
+            assert text in said
+        assert ("its failure is no error in the post" in said) == (claim.whose == "ours")
+        assert ("Our question:" in said) == (claim.whose == "ours")
+
+
+def test_ids_are_unique_and_every_link_stays_on_the_page(html):
+    ids = re.findall(r' id="([^"]+)"', html)
+    assert len(ids) == len(set(ids))
+    links = re.findall(r' (?:href|src)="(?!data:)([^"]+)"', html)
+    assert {link.removeprefix("#") for link in links} <= set(ids)
+
+
+def test_a_users_claim_is_never_put_in_an_authors_mouth(some_findings):
+    result = some_findings[0]
+    mine = evolve(result, claim=evolve(result.claim, statement="Mine.", source="me"))
+    said = words(report_html([mine]))
+    assert "Mine." in said
+    assert "Krakovna" not in said
+    assert "by the author" not in said
+
+
+def test_an_unexpected_verdict_is_flagged(some_findings):
+    result = some_findings[3]
+    assert "! expected" not in words(report_html(result))
+    surprise = evolve(result, claim=evolve(result.claim, expected="holds"))
+    assert "! expected: holds" in words(report_html(surprise))
+
+
+def test_names_that_differ_only_in_punctuation_get_links_of_their_own(oddly_named):
+    names, results = oddly_named
+    html = report_html([results, results[0]])
+    anchors = re.findall(r'<article [^>]*id="([^"]+)"', html)
+    assert len(set(anchors)) == len(names) + 1
+    assert all(name in words(html) for name in names)
+
+
+@pytest.mark.parametrize("what", [[], "door", [refutable.load("door")]])
+def test_what_cannot_be_reported(what):
+    with pytest.raises(InputError, match="verdict"):
+        report_html(what)
+
+
+def test_names_stay_text_in_markdown(oddly_named):
+    from markdown_it import MarkdownIt
+
+    names, results = oddly_named
+    rendered = MarkdownIt("commonmark").enable("table").render(results.to_markdown())
+    assert [unescape(cell) for cell in re.findall(r"<tr>\n<td>([^<]*)</td>", rendered)] == names
+
+
+def test_names_stay_text_in_latex(oddly_named):
+    source = oddly_named[1].to_latex()
+    for cell in (r"\textless{}script\textgreater{}", r"50\%\_\textbackslash{}", "门", r"\$x\$"):
+        assert f"\n{cell} & " in source
+    assert "\n{[}a]" in source
+
+
+def test_the_latex_compiles(oddly_named, tmp_path):
+    if shutil.which("pdflatex") is None:
+        pytest.skip("pdflatex is not on PATH")
+    body = oddly_named[1].to_latex().replace("门", "")
+    document = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "table.tex").write_text(document, "utf-8")
+    command = ["pdflatex", "-interaction=batchmode", "-halt-on-error", "table.tex"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+def test_verdicts_display_as_pictures(counterexample):
+    for shown in (counterexample._repr_html_(), counterexample[0]._repr_html_()):
+        assert "undoes-side-effects of stepwise refuted" in words(shown)
+        [encoded] = re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', shown)
+        assert "B2: act" in base64.b64decode(encoded).decode()
+
+
+def test_models_display_as_pictures_after_a_plain_import(tmp_path, monkeypatch):
+    pytest.importorskip("IPython")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    done = subprocess.run([sys.executable, "-c", IN_IPYTHON], capture_output=True, text=True)
+    assert done.stdout.split() == ["1"] * 5, done.stderr
