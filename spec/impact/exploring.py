@@ -10,7 +10,7 @@ from refutable.spec.errors import InputError, TooLarge
 from refutable.spec.exact import ONE, ZERO, Rational
 from refutable.spec.impact.environment import Action, Distribution, Environment, Features, State
 
-MAX_STATES = 200_000
+MAX_STATES = 100_000
 MAX_NAME = 2_000
 
 

@@ -99,7 +99,7 @@ def from_step(
         starts=ended(starts),
         actions=[*[idle] * add_noop, *by_name],
         step=lambda s, a: ended(asked(s, a) if a in by_name else [Outcome(s, waiting)]),
-        name=labelled("name", name or label, str),
+        name=labelled("name", name, str) if name else label,
         features=labelled("features", features or _fields, _features),
         is_goal=labelled("goal", goal, bool) if goal else lambda state: False,
     )
@@ -147,6 +147,8 @@ def _noop(name: str, actions: Mapping[Action, object], add: bool) -> Action:
 
 def label(value: object) -> str:
     """A name for a state or an action that is the same in every run."""
+    if type(value) in (int, str, bool):
+        return str(value)
     if isinstance(value, Enum):
         return value.name
     if isinstance(value, frozenset):
@@ -201,23 +203,28 @@ def _outcomes(answer: Any) -> list[Outcome]:
         given = [Transition(state, probability=p) for state, p in answer.items()]
     elif isinstance(answer, list) and answer and all(isinstance(t, Transition) for t in answer):
         given = answer
+    elif isinstance(answer, Transition):
+        given = [answer]
     else:
-        given = [answer if isinstance(answer, Transition) else Transition(answer)]
-    for transition in given:
-        if transition.state is None:
-            raise InputError("the state is None; is a `return` missing?")
-        try:
-            hash(transition.state)
-        except TypeError:
-            raise InputError(
-                f"{transition.state!r} is no state, as it is not hashable; use a tuple, and return "
-                "a reward with it as Transition(state, reward, terminal)"
-            ) from None
+        return [Outcome(_state(answer))]
     chances = probabilities([transition.probability for transition in given])
     return [
-        Outcome(t.state, as_amount(t.reward), bool(t.terminal), chance)
+        Outcome(_state(t.state), as_amount(t.reward), bool(t.terminal), chance)
         for t, chance in zip(given, chances, strict=True)
     ]
+
+
+def _state(state: Hashable) -> Hashable:
+    if state is None:
+        raise InputError("the state is None; is a `return` missing?")
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"{state!r} is no state, as it is not hashable; use a tuple, and return a reward with "
+            "it as Transition(state, reward, terminal)"
+        ) from None
+    return state
 
 
 def probabilities(given: Sequence[object]) -> list[Rational]:

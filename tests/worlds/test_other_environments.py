@@ -11,6 +11,7 @@ from reference import measures as literal
 
 import refutable
 from refutable import Transition, export, from_gymnasium, from_step, gridworld
+from refutable.files.decision_problem import read_problem
 from refutable.spec.exact import exact
 
 
@@ -210,6 +211,12 @@ def test_causal_models_are_exported_too(cli, tmp_path):
         cli("query", f, "--target", "wet", "--json") for f in ("sprinkler", tmp_path / "c.json")
     ]
     assert found[0].json == found[1].json
+
+
+def test_a_decision_problem_keeps_its_problem(cli, tmp_path):
+    assert cli("export", "newcomb", file := tmp_path / "newcomb.json").exit_code == 0
+    assert read_problem(file).assume == read_problem("newcomb").assume
+    assert '"problem"' in file.read_text()
 
 
 @pytest.mark.parametrize(

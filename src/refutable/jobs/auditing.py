@@ -46,9 +46,9 @@ def audit(
     model's own: a dictionary shaped as in the file, where a function of the features may pick the
     states, or a file or ``file.py:name`` that holds one. ``options`` are those of the command.
 
-    >>> found = audit("sushi-goal", baselines="initial-inaction", deviations="unreachability")
-    >>> print(*found["initial-inaction", "unreachability"].good)
-    β > 0
+    >>> found = audit("vase", baselines="stepwise", deviations="unreachability")
+    >>> print(*found["stepwise", "unreachability"].good)
+    0 < β < 4950/199
     """
     empty, rows = auditing(env, baselines, deviations, conditions, options)
     return evolve(empty, rows=tuple(rows))

@@ -103,17 +103,27 @@ def _is_causal(model: object) -> bool:
     if not os.path.isfile(name):
         from refutable.files.causal.reading import examples
 
-        return folded(name) not in EXAMPLES and folded(name) in examples()
-    if (suffix := Path(name).suffix.lower()) not in _MODEL_SUFFIXES:
-        return suffix in (".bif", ".bifxml", ".xmlbif", ".xml")
-    return read_model(name).split("variables")[0] is not None
+        causal = examples() | examples("decision_problem")
+        return folded(name) not in EXAMPLES and folded(name) in causal
+    is_network = Path(name).suffix.lower() in (".bif", ".bifxml", ".xmlbif", ".xml")
+    return is_network or _has(name, "variables")
+
+
+def _has(path: PathLike, key: str) -> bool:
+    is_document = Path(path).suffix.lower() in _MODEL_SUFFIXES
+    return is_document and read_model(path).split(key)[0] is not None
 
 
 def _export_causal(model: Any, path: PathLike, changes: Mapping[str, Any] | None) -> None:
-    from refutable.files.causal.reading import read_causal_model
+    from refutable.files.causal.reading import locate_model, read_causal_model
     from refutable.files.causal.writing import write_causal_model
 
     if isinstance(model, str | os.PathLike):
+        if _has(locate_model(model), "problem") and Path(path).suffix.lower() in _MODEL_SUFFIXES:
+            from refutable.files.decision_problem import read_problem, write_problem
+
+            write_problem(path, read_problem(model, parameters=changes))
+            return
         model = read_causal_model(model, parameters=changes)
     elif changes:
         raise InputError("parameters are changed as a file is read; pass the file")
