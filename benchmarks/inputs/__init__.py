@@ -1,0 +1,1 @@
+"""The inputs of the suites, each in the language of every side."""
