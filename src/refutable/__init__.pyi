@@ -4,13 +4,20 @@ from .checkers.verdict import (
     Evidence as Evidence,
     Verdict as Verdict,
 )
+from .draw.picture import Picture as Picture
 from .files.environment import gridworld as gridworld, load as load, save as save
 from .files.gym import from_gymnasium as from_gymnasium
 from .jobs.auditing import audit as audit
 from .jobs.catalogue import catalogue as catalogue
 from .jobs.checking import check as check, compare as compare
+from .jobs.drawing import picture as picture
 from .jobs.exporting import export as export
 from .jobs.replaying import replay as replay
+from .jobs.reporting import (
+    findings as findings,
+    report_html as report_html,
+    write_report as write_report,
+)
 from .jobs.results import ClaimResult as ClaimResult, Result as Result, Results as Results
 from .jobs.solving import solve as solve, solve_for_every_beta as solve_for_every_beta
 from .jobs.verifying import verify as verify

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from refutable.files.disk import read_text
 from refutable.spec.blame import blame_file
-from refutable.spec.errors import InputError, resolve
+from refutable.spec.errors import DefinitionError, InputError, TooLarge, resolve
 
 _LOADED: dict[tuple[Path, str], ModuleType] = {}
 
@@ -48,6 +48,8 @@ def load_module(where: str) -> ModuleType:
         if (spec := importlib.util.find_spec(where)) is not None:
             file = spec.origin or where
         return importlib.import_module(where)
+    except (DefinitionError, TooLarge):
+        raise  # these name their own place
     except (Exception, SystemExit) as error:
         raise blame_file("importing it", file, error) from error
 
