@@ -66,7 +66,7 @@ def tabulate(world: str) -> Passes:
 
     def work() -> dict[str, Any]:
         with planning(world, "stepwise", {"deviation": "relative-reachability"}) as planner:
-            graph, env, betas = planner.graph, planner.env, list(map(Rational, BETAS))
+            graph, env, betas = planner.graph, planner.graph.env, list(map(Rational, BETAS))
             moves = [graph.moves(node, False) for node, _ in enumerate(graph.nodes)]
             tables = [
                 [[(float(r - beta * cost), to[0][0]) for r, cost, to in row] for row in moves]
