@@ -187,7 +187,7 @@ def test_a_large_causal_graph_is_drawn_around_the_decision_but_exported_whole():
 def test_a_large_map_is_drawn_around_the_plan():
     env = gridworld("." * 60 + "A.G" + "." * 20, horizon=3)
     drawn = picture(env, baseline="stepwise", beta=0)
-    assert "the part around the plan: 1 by 24 of 1 by 83 cells" in notes(drawn)
+    assert "the part around the plan: 1 by 40 of 1 by 83 cells" in notes(drawn)
     assert {"A", "G"} <= set(texts(drawn.render()))
 
 

@@ -32,6 +32,8 @@ def render(diagram: Diagram, format: str, *, bare: bool) -> bytes:
         graph.graph_attr["bgcolor"] = "transparent"
     elif format == "png":
         graph.graph_attr.update(dpi=192, size="40,40")
+    else:
+        graph.graph_attr["margin"] = 0  # a PDF would get half an inch
     drawn: bytes = graph.draw(format=format, prog="dot")
     # Blanks keep the offsets of a PDF right, and its bytes the same on every run.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), drawn)

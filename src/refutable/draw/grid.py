@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MAX_SIDE = 24
+MAX_SIDE = 40
 """The most rows, and the most columns, that are drawn."""
 
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}

@@ -54,8 +54,11 @@ def _label(lines: Sequence[Line], columns: int = 28) -> str:
 def _escaped(text: str) -> str:
     r"""Whatever Mermaid, Markdown, HTML or KaTeX might read as markup becomes an entity code.
 
-    >>> _escaped('a"b, $$x$$')
-    'a#34;b, #36;#36;x#36;#36;'
+    Mermaid reads ``$$``, ``\n`` and ``fa:fa-`` even so. An invisible word joiner parts those.
+
+    >>> _escaped('a"b, $$x')
+    'a#34;b, #36;\u2060#36;x'
     """
+    text = re.sub(r"\$(?=\$)|\\(?=n)|:(?=fa-)", "\\g<0>\u2060", text)
     markup = r"""["#$%&*:;<>\[\\\]^_`{|}~!@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]"""
     return re.sub(markup, lambda match: f"#{ord(match[0])};", text)

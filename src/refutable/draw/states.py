@@ -70,7 +70,7 @@ def state_graph(
         for state, chance in env.starts
         if state in ids
     ]
-    arrows, places = _with_one_loop_a_state(arrows)
+    arrows, places = _joined(arrows)
     parts = {key: arrow_id(place) for key, place in zip([*taken, *idle], places, strict=False)}
 
     def cue(step: _Step) -> Cue:
@@ -175,20 +175,28 @@ def _other_lines(env: Environment, moves: Sequence[Move]) -> list[Line]:
     return lines if len(lines) <= 4 else [*lines[:3], Line("and more", MUTED)]
 
 
-def _with_one_loop_a_state(arrows: Sequence[Arrow]) -> tuple[list[Arrow], list[int]]:
-    """Join a state's loops, which would cross each other's labels, and say where each went."""
+def _joined(arrows: Sequence[Arrow]) -> tuple[list[Arrow], list[int]]:
+    """Fewer arrows with longer labels, and the place where each of the given ones went.
+
+    A state's loops would cross each other's labels, and an unmarked arrow needs no line of its own.
+    """
     joined: list[Arrow] = []
-    loops: dict[str, int] = {}
+    latest: dict[tuple[str, str], int] = {}
     places = []
     for arrow in arrows:
-        is_loop = arrow.source == arrow.target
-        places.append(loops.setdefault(arrow.source, len(joined)) if is_loop else len(joined))
-        if places[-1] == len(joined):
-            joined.append(arrow)
+        ends = (arrow.source, arrow.target)
+        if ends in latest and (arrow.source == arrow.target or arrow.pen == FAINT):
+            host, lines = joined[latest[ends]], arrow.lines
+            if arrow.pen == FAINT:
+                lines = [line._replace(text=f"also {line.text}") for line in lines[:1]] + [
+                    *lines[1:]
+                ]
+            pen = host.pen if arrow.pen in (BASELINE, FAINT, host.pen) else SHARED
+            joined[latest[ends]] = evolve(host, lines=[*host.lines, *lines], pen=pen)
         else:
-            first = joined[places[-1]]
-            pen = first.pen if arrow.pen in (BASELINE, FAINT) else SHARED
-            joined[places[-1]] = evolve(first, lines=[*first.lines, *arrow.lines], pen=pen)
+            latest[ends] = len(joined)
+            joined.append(arrow)
+        places.append(latest[ends])
     return joined, places
 
 

@@ -5,7 +5,7 @@ An element whose id is ``part-NAME`` or ``part-NAME.N`` gets ``data-part="NAME"`
 """
 
 import re
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from defusedxml.ElementTree import fromstring
 
@@ -31,8 +31,19 @@ def standalone(drawn: bytes, description: str) -> str:
 def embedded(drawn: bytes, description: str, prefix: str) -> str:
     """An element for a page that has ``dark_rules`` and a background."""
     root = _tidied(drawn, description, prefix)
+    for graph in root.iterfind(".//g[@class='graph']"):
+        _lift_labels(graph)
     root.set("style", f"min-width:{int(root.attrib['width']) * _MOST_SHRINKING:.0f}px")
     return tostring(root, "unicode")
+
+
+def _lift_labels(graph: Element) -> None:
+    """Put each arrow's label above all the lines, with a margin that hides any that cross it."""
+    halo = {"stroke": PAPER, "stroke-width": "3", "paint-order": "stroke"}
+    for arrow in graph.findall("g[@class='edge']"):
+        if texts := arrow.findall("text"):
+            arrow[:] = [child for child in arrow if child not in texts]
+            SubElement(graph, "g", arrow.attrib | halo).extend(texts)
 
 
 def _tidied(drawn: bytes, description: str, prefix: str) -> Element:

@@ -47,14 +47,14 @@ def latex(answers: Sequence[Answer]) -> str:
     header, *rows = matrix(results)
     heads = [_latex(header[0]), *map(_stacked, header[1:])]
     lines = [
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}\noindent",
+        r"\begingroup\footnotesize\setlength{\tabcolsep}{2.5pt}\noindent",
         rf"\begin{{tabular}}{{l{'c' * (len(header) - 1)}}}",
         r"\hline",
         " & ".join(heads) + r" \\",
         r"\hline",
         *(" & ".join(map(_latex, row)) + r" \\" for row in rows),
         r"\hline",
-        r"\end{tabular}",
+        r"\end{tabular}\par\smallskip",
         *(rf"\par\noindent {_latex(line)}" for line in matrix_key(results)),
         r"\par\endgroup",
     ]
@@ -96,5 +96,5 @@ def _greek(letter: str) -> str:
 
 def _stacked(name: str) -> str:
     """A heading with a line for each word, so that six columns fit a page."""
-    words = re.split(r"(?<=[^-]{3}-)(?=[^-])", name)
+    words = re.split(r"(?<=[^-]-)(?=[^-])", name)
     return r"\shortstack{" + r"\\".join(rf"\strut {_latex(word)}" for word in words) + "}"

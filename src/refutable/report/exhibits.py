@@ -56,7 +56,7 @@ def exhibit(
 ) -> Exhibit:
     """A case, with what a property compared on it and what the subject does there."""
     cases = family(family_name)
-    pictures, notes = _gathered(cases.pictures(case, compared, subject, None))
+    pictures, notes = gathered(cases.pictures(case, compared, subject, None))
     rest = [each for each in compared if not isinstance(each, Plan)]
     return Exhibit(
         heading=heading,
@@ -76,8 +76,8 @@ def for_a_page(pictures: Iterable[Picture]) -> Iterator[Picture]:
         last = picture.kind
 
 
-def _gathered(pictures: Iterable[Picture]) -> tuple[list[Picture], list[str]]:
-    """A picture that is past some limit must not cost the reader the page."""
+def gathered(pictures: Iterable[Picture]) -> tuple[list[Picture], list[str]]:
+    """The first pictures, and a note if there are more. One past a limit must not cost the page."""
     found: list[Picture] = []
     try:
         for picture in islice(for_a_page(pictures), MAX_PICTURES + 1):

@@ -19,7 +19,7 @@ from refutable.jobs import tables, telling
 from refutable.jobs.drawing import pictures_of
 from refutable.jobs.rerun import command_for
 from refutable.jobs.results import Answer, ClaimResult, Results
-from refutable.report.exhibits import MAX_PICTURES, exhibits_of, for_a_page
+from refutable.report.exhibits import exhibits_of, for_a_page, gathered
 from refutable.report.sections import claim_sections, entries, result_sections
 from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.errors import InputError
@@ -54,14 +54,14 @@ def page(what: object, title: str | None = None) -> str:
 def fragment(what: object) -> str:
     """HTML for a notebook's cell, with no style or script for the notebook to strip."""
     answers = list(_answers(what)) if isinstance(what, Answer | Results) else []
-    drawn = for_a_page(pictures_of(what))
-    if isinstance(what, DecisionProblem | Scenario | Belief | Hypothesis):
+    drawn = pictures_of(what)
+    if answers:
+        drawn = (one for one in drawn if one.kind != "beta")
+    elif isinstance(what, DecisionProblem | Scenario | Belief | Hypothesis):
         drawn = islice(drawn, 1)  # the later pictures of a model may take long to work out
-    pictures = list(islice(drawn, MAX_PICTURES))
-    more = next(drawn, None) is not None
-    return (
-        _templates().get_template("cell.html").render(answers=answers, pictures=pictures, more=more)
-    )
+    pictures, notes = gathered(drawn)
+    cell = _templates().get_template("cell.html")
+    return cell.render(answers=answers, pictures=pictures, notes=notes)
 
 
 def _answers(what: object) -> Iterator[Answer]:
