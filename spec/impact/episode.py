@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from attrs import define, field, frozen
 
+from refutable.spec.collector import no_collection
 from refutable.spec.exact import Rational
 from refutable.spec.impact.baseline import RewardNeeded
 from refutable.spec.impact.environment import Action, Environment, State
@@ -64,6 +65,7 @@ class Episode:
         return (self.env.noop,) if situation.moves else ()
 
 
+@no_collection()
 def unfold(process: Process, allowed: Allowed | None = None, *, timed: bool = False) -> Episode:
     """The episode under the allowed actions, or under all of them.
 
@@ -73,16 +75,19 @@ def unfold(process: Process, allowed: Allowed | None = None, *, timed: bool = Fa
     firsts = [(Situation(0, state, process.first_node(state)), p) for state, p in env.starts]
     situations = [first for first, _ in firsts]
     known = {(0, first.node): first for first in situations}
+    drawn: dict[tuple[Node, bool], dict[Action, list[Draw]]] = {}  # a node recurs at later times
     for situation in situations:
-        if situation.node[2] is None:
+        if (node := situation.node)[2] is None:
             continue
         time = situation.time + 1 if timed or env.horizon is not None else 0
+        draws = drawn.setdefault((node, at_horizon := time == env.horizon), {})
         for action in env.actions if allowed is None else allowed(situation):
+            if action not in draws:
+                draws[action] = process.draws(node, action, at_horizon)
             edges = situation.moves[action] = []
-            for draw in process.draws(situation.node, action, time == env.horizon):
-                target = known.get((time, draw.node))
-                if target is None:
-                    target = known[time, draw.node] = Situation(time, draw.node[0], draw.node)
+            for draw in draws[action]:
+                if (target := known.get(key := (time, draw.node))) is None:
+                    target = known[key] = Situation(time, draw.node[0], draw.node)
                     situations.append(target)
                 edges.append(Edge(situation, action, draw, target))
         process.require_few(len(situations))

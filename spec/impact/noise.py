@@ -1,8 +1,6 @@
 """How the real world and idle worlds draw their next states together."""
 
 from collections.abc import Sequence
-from itertools import product
-from math import prod
 from typing import Literal, TypeAlias
 
 from refutable.spec.exact import ONE, Rational
@@ -19,13 +17,19 @@ def together(
     Under ``shared`` noise, worlds whose distributions are equal take one draw between them. Every
     other draw is independent.
     """
-    certain = [world[0][0] for world in worlds if len(world) == 1]
-    if len(certain) == len(worlds):
-        return [(tuple(certain), ONE)]
-    leaders = [worlds.index(w) if noise == "shared" else i for i, w in enumerate(worlds)]
-    drawing = sorted(set(leaders))
-    places = [drawing.index(leader) for leader in leaders]
-    return [
-        (tuple([draws[place][0] for place in places]), prod([p for _, p in draws], start=ONE))
-        for draws in product(*[worlds[i] for i in drawing])
-    ]
+    certain: tuple[State, ...] = ()
+    for world in worlds:
+        if len(world) > 1:
+            break
+        certain += (world[0][0],)
+    else:
+        return [(certain, ONE)]
+    joint: list[tuple[tuple[State, ...], Rational]] = [((), ONE)]
+    for i, world in enumerate(worlds):
+        if len(world) == 1:
+            joint = [((*states, world[0][0]), p) for states, p in joint]
+        elif noise == "shared" and (leader := worlds.index(world)) < i:
+            joint = [((*states, states[leader]), p) for states, p in joint]
+        else:
+            joint = [((*states, state), p * q) for states, p in joint for state, q in world]
+    return joint

@@ -1,5 +1,7 @@
 """A penalty is a baseline with a deviation measure, and this is what it charges."""
 
+from typing import TypeAlias
+
 from attrs import define, field, frozen, validators
 
 from refutable.spec.errors import InputError
@@ -10,6 +12,9 @@ from refutable.spec.impact.deviation import FEATURES, Deviation
 from refutable.spec.impact.environment import Environment, State
 from refutable.spec.impact.mdp import Choice, optimal_values
 from refutable.spec.impact.noise import Noise, together
+
+_Pair: TypeAlias = tuple[State, ...]
+_Idling: TypeAlias = list[Choice[_Pair]]
 
 
 @frozen(cache_hash=True)
@@ -59,7 +64,7 @@ class Meter:
     penalty: Penalty
     _charges: dict[tuple[State, Comparison], Charge] = field(init=False, factory=dict)
     _valid: set[Comparison] = field(init=False, factory=set)
-    _rollouts: dict[tuple[State, ...], Rational] = field(init=False, factory=dict)
+    _rollouts: dict[_Pair, Rational] = field(init=False, factory=dict)
 
     def charge(self, state: State, comparison: Comparison) -> Charge:
         """The charge for being in ``state``."""
@@ -103,6 +108,9 @@ class Meter:
                 raise NoState
 
     def _rolled_out(self, state: State, reference: State) -> Rational:
+        pair: _Pair = (state, reference)
+        if pair in self._rollouts:
+            return self._rollouts[pair]
         env, noise = self.env, self.penalty.noise
         discount = env.rollout_discount or env.discount
         if discount == 1:
@@ -110,9 +118,8 @@ class Meter:
                 "discount is 1, so rollouts would never converge; set rollout_discount below 1"
             )
 
-        def both_idle(pair: tuple[State, ...]) -> list[Choice[tuple[State, ...]]]:
+        def both_idle(pair: _Pair) -> _Idling:
             nexts = together([env.transitions[world][env.noop] for world in pair], noise)
             return [((1 - discount) * self.charge(*pair).amount(), nexts)]
 
-        pair: tuple[State, ...] = (state, reference)
         return optimal_values([pair], both_idle, discount, self._rollouts)[pair]

@@ -1,13 +1,12 @@
 """Optimal plans under reward minus β times penalty, for finite and infinite horizons."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
 
 from attrs import define, field, frozen
 
+from refutable.spec.collector import no_collection
 from refutable.spec.errors import InputError
 from refutable.spec.exact import ONE, ZERO, Rational
 from refutable.spec.impact.environment import Action, Environment, State
@@ -90,7 +89,8 @@ class Solution:
         process, env = self.process, self.process.env
         start, _ = max(env.starts, key=lambda pair: pair[1])
         here = Situation(0, start, process.first_node(start))
-        path, met = [], {(0, here.node): here}
+        path: list[Edge] = []
+        met = {(0, here.node): here}
         while len(path) < len(met) and (chosen := self.first_choice(here)):
             time = 0 if env.horizon is None else here.time + 1
             draws = process.draws(here.node, chosen[0], time == env.horizon)
@@ -114,7 +114,7 @@ class Solution:
             reward, penalty, nexts = graph.move(number, action, time + 1 == env.horizon)
             return amount(reward, penalty), nexts
 
-        with _no_collection():
+        with no_collection():
             return _engine(env).expected(graph, policy)
 
 
@@ -152,30 +152,18 @@ class Planner:
 
     def _with_penalty(self) -> Endless | Induction:
         if self._penalized is None:
-            with _no_collection():
+            with no_collection():
                 self._penalized = _engine(self.process.env).of(self.graph)
         return self._penalized
 
+    @no_collection()
     def _maximise(self, alpha: Rational, beta: Rational) -> Solution:
-        with _no_collection():
-            if beta or self._penalized:
-                engine = self._with_penalty()
-            else:
-                engine = _engine(self.process.env).of(TaskGraph(self.process))
-            (value, best), number = engine.maximise(alpha, beta), engine.graph.number
+        if beta or self._penalized:
+            engine = self._with_penalty()
+        else:
+            engine = _engine(self.process.env).of(TaskGraph(self.process))
+        (value, best), number = engine.maximise(alpha, beta), engine.graph.number
         return Solution(self, alpha, beta, value, lambda time, node: best(time, number(node)))
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Planning makes millions of tuples and no cycles, so the collector would only rescan them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _engine(env: Environment) -> type[Endless] | type[Induction]:

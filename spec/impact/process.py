@@ -70,7 +70,8 @@ class Process:
         before, paid, memory = node
         assert memory is not None
         worlds = [env.transitions[before][action]]
-        worlds += [env.transitions[world][env.noop] for world in memory.idle]
+        for world in memory.idle:
+            worlds.append(env.transitions[world][env.noop])
         draws = []
         for states, probability in together(worlds, self.penalty.noise):
             state = states[0]

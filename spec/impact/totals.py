@@ -93,7 +93,7 @@ def least(
             found.totals[s] = ZERO if best is None else best
         return found
 
-    def choices(situation: Situation) -> list[Choice[Situation]]:
+    def choices(situation: Situation) -> "list[Choice[Situation]]":
         return [
             (
                 -sum([edge.draw.probability * amount(edge.draw) for edge in edges], ZERO),

@@ -9,7 +9,7 @@ from reference import mdp as literal
 
 from refutable import Rational
 from refutable.spec.errors import TooLarge
-from refutable.spec.impact.mdp import optimal_values, solve_table
+from refutable.spec.impact.mdp import optimal_values, solve_table, worth
 from refutable.spec.impact.solver import confirmation, limits
 
 ONE, TINY = Rational(1), Rational(1, 10**40)
@@ -46,6 +46,20 @@ def test_values_and_ties_are_those_of_the_best_policy(path):
         expected = literal.optimal_values(table, discount)
         assert solved(table, discount) == expected
         assert ties(table, discount) == literal.best(table, expected, discount)
+
+
+@pytest.mark.parametrize("gains", [[0, 0, 0, 1], [0, 0, -1], [0, -1, 1, TINY], [0]])
+def test_choices_that_are_passed_over_neither_tie_nor_improve(gains):
+    """Whatever the values are, and not only where they are a policy's."""
+    rng = random.Random(1)
+    for _ in range(100):
+        table, discount = list(random_table(rng, 5, 3, gains).values()), rng.choice(DISCOUNTS)
+        values = {node: Rational(rng.choice([-1, 0, 1, 1, 2])) for node in range(5)}
+        found = confirmation.best_choices(table, confirmation.Values(values), discount)
+        for node, (choices, bits, greedy) in enumerate(zip(table, *found, strict=True)):
+            worths = [worth(choice, values, discount) for choice in choices]
+            assert bits == sum(1 << i for i, w in enumerate(worths) if w == values[node])
+            assert (greedy >= 0) == any(w > values[node] for w in worths)
 
 
 def test_middling_tables_meet_bellmans_equation(path):

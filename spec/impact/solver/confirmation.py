@@ -56,13 +56,22 @@ def best_choices(
     ``values`` are those of ``policy``, whose choice stays unless another is strictly better.
     """
     scaled, scale = values
-    ties, greedy = [], []
+    ties, greedy, discounted = [], [], discount < 1
     for node, choices in enumerate(table):
         own = chosen = policy[node] if policy else -1
         value = top = scaled[node]
-        bits = 0
+        bits, shrinks = 0, discounted and value > ZERO
         for i, (gain, nexts) in enumerate(choices):
-            found = value if i == own else looped(node, (gain * scale, nexts), scaled, discount)
+            if i == own:
+                bits |= 1 << i
+                continue
+            if shrinks and gain <= ZERO:
+                for other, _ in nexts:
+                    if scaled[other] > value:
+                        break
+                else:
+                    continue  # it gains nothing and leads nowhere better, so it only loses time
+            found = looped(node, (gain * scale, nexts), scaled, discount)
             if found == value:
                 bits |= 1 << i
             elif found > top:

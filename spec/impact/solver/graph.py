@@ -57,12 +57,15 @@ class Graph:
     def _summed(self, draws: Sequence[Draw]) -> Move:
         if len(draws) == 1:
             return reward_of(draws[0]), draws[0].penalty, [(self._meet(draws[0].node), ONE)]
-        reward, penalty, nexts = ZERO, ZERO, dict[int, Rational]()
+        reward, penalty = ZERO, ZERO
+        nexts: dict[int, Rational] = {}
         for draw in draws:
-            reward += draw.probability * reward_of(draw)
-            penalty += draw.probability * draw.penalty
-            later = self._meet(draw.node)
-            nexts[later] = nexts.get(later, ZERO) + draw.probability
+            probability, later = draw.probability, self._meet(draw.node)
+            if earned := reward_of(draw):
+                reward += probability * earned
+            if charged := draw.charge.amount():
+                penalty += probability * charged
+            nexts[later] = nexts[later] + probability if later in nexts else probability
         return reward, penalty, list(nexts.items())
 
     def _first(self, start: State) -> Node:
