@@ -23,8 +23,10 @@ MAX_BYTES = 2**31
 MAX_ANSWERS = 2**22
 """The most rows that an answer may have."""
 
-_SMALL = {True: 256, False: 64}
+_SMALL = {True: 512, False: 64}
 """The entries that cost about as much as one call to numpy, in floats and otherwise."""
+_CHEAP = {True: 6000, False: 600}
+"""Entries per step below which looking for a better order would cost more than it could save."""
 _ALL = slice(None)
 
 
@@ -97,7 +99,7 @@ def weights(
     sizes = {label: tables.sizes[label] for label in set("".join(scopes))}
     limit = MAX_BYTES // (8 if floats else 40 + bits // 8)
     is_tiny = len(sizes) < 12 and prod(sizes.values()) <= _SMALL[floats]
-    steps = [] if is_tiny else plan(scopes, kept, sizes, limit)
+    steps = [] if is_tiny else plan(scopes, kept, sizes, limit, _CHEAP[floats])
     if (largest := max(answers, steps[-1][2] if steps else 0)) > limit:
         raise TooLarge(
             f"this query needs a table of at least {largest:,} entries, which would not fit in the "

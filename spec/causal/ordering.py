@@ -11,9 +11,6 @@ Neighbours: TypeAlias = dict[str, set[str]]
 Step: TypeAlias = tuple[str, set[str], int]
 """A variable to sum out, the others that then share its table, and that table's entries."""
 
-_CHEAP = 1000
-"""Entries per step below which a second heuristic would cost more than it could save."""
-
 
 def neighbours(scopes: Iterable[Collection[str]]) -> Neighbours:
     """Which variables share a table."""
@@ -28,15 +25,19 @@ def neighbours(scopes: Iterable[Collection[str]]) -> Neighbours:
 
 
 def plan(
-    scopes: Collection[Collection[str]], keep: Collection[str], sizes: Mapping[str, int], limit: int
+    scopes: Collection[Collection[str]],
+    keep: Collection[str],
+    sizes: Mapping[str, int],
+    limit: int,
+    cheap: int,
 ) -> list[Step]:
     """Steps that sum out all variables but ``keep``. They stop at a table past ``limit``.
 
-    Each takes the variable with the fewest neighbours. If that proves costly, it is compared with
-    taking the one that joins the fewest new pairs of them.
+    Each takes the variable with the fewest neighbours. If that takes more than ``cheap`` entries a
+    step, it is compared with taking the one that joins the fewest new pairs of them.
     """
     steps = _greedy(neighbours(scopes), keep, len, sizes, limit)
-    if _work(steps) <= min(limit, _CHEAP * len(steps)):
+    if _work(steps) <= min(limit, cheap * len(steps)):
         return steps
     near = neighbours(scopes)
 
@@ -77,8 +78,9 @@ def _greedy(
             break
         around.remove(name)
         for other in around:
-            near[other] |= around
-            near[other].remove(name)
+            theirs = near[other]
+            theirs |= around
+            theirs.remove(name)
         for other in around:
             if other in costs and (value := cost(near[other])) != costs[other]:
                 costs[other] = value
