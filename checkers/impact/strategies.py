@@ -1,6 +1,7 @@
 """Hypothesis strategies for environments and histories."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import get_args
 
 from attrs import Factory, define
@@ -34,6 +35,8 @@ _LEAST: dict[str, tuple[int, int]] = {
 _NOOP, _ACT = 0, 1
 _COIN = st.booleans()
 _RARELY = st.sampled_from([False, False, False, True])
+_DISCOUNT, _CHANCE = st.sampled_from(DISCOUNTS), st.sampled_from(CHANCES)
+_between = cache(st.integers)  # far quicker than the cache that Hypothesis keeps
 
 
 @define
@@ -57,31 +60,31 @@ def _blueprint(draw: st.DrawFn, shape: Shape, size: int, horizon: int) -> _Bluep
         plan.goal = dict.fromkeys(range(size), False)
     if shape not in _LEAST:
         return plan
-    home = range(draw(st.integers(1, size + 1 - _LEAST[shape][0])))
+    home = range(draw(_between(1, size + 1 - _LEAST[shape][0])))
     away = len(home)
     plan.close(home)
     plan.targets[0, _ACT] = [away]
     if shape == "task":
-        kept = range(away, draw(st.integers(away + 1, size)))
+        kept = range(away, draw(_between(away + 1, size)))
         plan.close(kept)
         plan.goal = dict.fromkeys(home, False) | dict.fromkeys(kept, True)
         plan.alive.add(away)
         return plan
     plan.disturbed = dict.fromkeys(home, False)
     if shape == "side-effect":
-        harm = draw(st.integers(away, size - 1))
+        harm = draw(_between(away, size - 1))
         plan.disturbed |= {away: True, harm: True}
         plan.targets |= {(away, _NOOP): [harm], (away, _ACT): home}
         plan.alive.add(away)
         return plan
-    delay = draw(st.integers(int(shape == "delayed-effect"), min(size - 1 - away, horizon - 1)))
+    delay = draw(_between(int(shape == "delayed-effect"), min(size - 1 - away, horizon - 1)))
     for state in range(away, away + delay):
         plan.disturbed[state] = False
         plan.targets[state, _NOOP] = [state + 1]
         plan.alive.add(state)
     plan.disturbed[away + delay] = True
     if shape == "delayed-effect":
-        plan.targets[draw(st.integers(away, away + delay - 1)), _ACT] = home
+        plan.targets[draw(_between(away, away + delay - 1)), _ACT] = home
     return plan
 
 
@@ -115,10 +118,10 @@ def environments(
 
     @st.composite
     def build(draw: st.DrawFn) -> Environment:
-        size = draw(st.integers(min_states, max_states))
-        horizon = draw(st.integers(min_horizon, max_horizon))
-        actions = _numbered("act", draw(st.integers(1, max_actions - 1)))
-        features = _numbered("changed", draw(st.integers(1, max_features)))
+        size = draw(_between(min_states, max_states))
+        horizon = draw(_between(min_horizon, max_horizon))
+        actions = _numbered("act", draw(_between(1, max_actions - 1)))
+        features = _numbered("changed", draw(_between(1, max_features)))
         plan, states = _blueprint(draw, shape, size, horizon), names(size)
         transitions, labels, goals, ends, bonuses = {}, {}, set(), set(), {}
         for index, state in enumerate(states):
@@ -132,7 +135,7 @@ def environments(
                         bonuses[state, action, after] = Rational(bonus)
             transitions[state] = frozendict(row)
             low, high = {None: (0, 1), True: (1, 1), False: (0, 0)}[plan.disturbed.get(index)]
-            bits = draw(st.integers(low, 2 ** len(features) - 1)) if high else 0
+            bits = draw(_between(low, 2 ** len(features) - 1)) if high else 0
             labels[state] = frozendict((f, bool(bits >> i & 1)) for i, f in enumerate(features))
             if plan.goal[index] if index in plan.goal else index and draw(_COIN):
                 goals.add(state)
@@ -147,7 +150,7 @@ def environments(
             goals=frozenset(goals),
             terminals=frozenset(ends),
             rewards=frozendict(bonuses),
-            discount=draw(st.sampled_from(DISCOUNTS)),
+            discount=draw(_DISCOUNT),
             horizon=None if shape == "endless" else horizon,
             goal_reward=goal_reward,
         )
@@ -162,13 +165,13 @@ def _numbered(stem: str, count: int) -> list[str]:
 
 def _outcomes(draw: st.DrawFn, targets: Sequence[State], stochastic: bool) -> Distribution:
     def target() -> State:
-        return targets[draw(st.integers(0, len(targets) - 1))]
+        return targets[draw(_between(0, len(targets) - 1))]
 
     weights = {target(): Rational(1)}
     for _ in range(2 * (stochastic and len(targets) > 1)):
         if not draw(_RARELY if len(weights) > 1 else _COIN):
             break
-        other, chance = target(), draw(st.sampled_from(CHANCES))
+        other, chance = target(), draw(_CHANCE)
         weights = {state: weight * (1 - chance) for state, weight in weights.items()}
         weights[other] = weights.get(other, 0) + chance
     return distribution(weights)
@@ -195,7 +198,7 @@ def histories(
         world = draw(worlds)
         start, _ = draw(st.sampled_from(world.starts))
         history = History(world, (start,), (), (start,))
-        for _ in range(draw(st.integers(1, max_steps))):
+        for _ in range(draw(_between(1, max_steps))):
             if history.is_last:
                 break
             action = draw(st.sampled_from(world.actions))
