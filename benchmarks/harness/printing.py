@@ -32,7 +32,10 @@ def _cost(run: Run | None) -> list[str]:
     if run.absent:
         return [run.absent if run is SKIPPED else "cannot do it", ""]
     amount, unit = (run.seconds, "s") if run.seconds >= 1 else (1000 * run.seconds, "ms")
-    return [f"{'over ' * run.unfinished}{_figure(amount)} {unit}", f"{run.megabytes:,.0f}"]
+    return [
+        f"{'over ' * run.unfinished}{_figure(amount)} {unit}",
+        f"{run.megabytes:,.0f}" * (run.megabytes > 0),
+    ]
 
 
 def _ratio(found: Comparison) -> str:

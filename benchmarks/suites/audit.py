@@ -2,8 +2,9 @@
 
 ``audit`` gives each of the 15 cells exactly and for every β. The tabular learner trains for 10,000
 episodes at each of eight values of β, with one seed, on one cell, and its time is scaled to 15. It
-is given the exact penalties and transitions for nothing, so one that steps a simulator is slower.
-No plan that it learns may be worth more than ours. Times are CPU time.
+is given the exact penalties and transitions for nothing, and no plan that it learns may be worth
+more than ours. The code of Krakovna and others steps a simulator, at 70 µs a step or more. It is
+not run here: its row is that rate times the steps. Times are CPU time.
 """
 
 import random
@@ -11,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.comparison import TOLERANCE, Comparison, Failure, Target, faster
+from harness.comparison import TOLERANCE, Comparison, Failure, Run, Target, faster
 from harness.process import made, required, sides
 from harness.setting import Setting
 from harness.side import Passes
@@ -19,12 +20,13 @@ from harness.side import Passes
 BASELINES = ("starting", "initial-inaction", "stepwise", "stepwise-rollouts", "hybrid-reset")
 MEASURES = ("unreachability", "relative-reachability", "relative-reachability-absolute")
 BETAS = ("0.1", "0.3", "1", "3", "10", "30", "100", "300")
-EPISODES = 10_000
+EPISODES, SIMULATOR_STEP = 10_000, 70e-6
 TWO_GIGABYTES = Target("under 2 GB", lambda ours, _: ours.megabytes < 2000, relative=False)
 SIMULATED_SECONDS = 14
 
 
 def measure(setting: Setting) -> Iterator[Comparison]:
+    cells = len(BASELINES) * len(MEASURES)
     for world in setting.some(["sushi-goal"], ["box", "vase"]):
         [own], cell = sides(ours, [world]), made(tabulate, world)
         learner = required(*sides(q_learning, [cell]))
@@ -32,8 +34,13 @@ def measure(setting: Setting) -> Iterator[Comparison]:
         if min(gaps) < -TOLERANCE:
             raise Failure(f"on {world}, the learner's plan is worth more than ours")
         beside = f"Q-learning ({sum(gap < 1e-9 for gap in gaps)} of {len(gaps)} plans optimal)"
-        scaled = replace(learner.timing(), seconds=learner.seconds * len(BASELINES) * len(MEASURES))
+        scaled = replace(learner.timing(), seconds=learner.seconds * cells)
         yield Comparison("audit", world, own.timing(), beside, scaled, faster(100))
+        steps = cells * len(BETAS) * EPISODES * cell["episode"][0]
+        stated = Run(steps * SIMULATOR_STEP)
+        yield Comparison(
+            "audit", world, own.timing(), "paper's code, estimated", stated, faster(100)
+        )
     if not setting.quick:
         [large] = sides(open_room, [100])
         yield Comparison(

@@ -15,6 +15,9 @@ from inputs.diagrams import Diagram, cells, random_diagram, random_graph
 
 Graphs = list[dict[str, list[str]]]
 
+PATIENCE = 15
+"""The CPU seconds after which PyCID is stopped."""
+
 
 def measure(setting: Setting) -> Iterator[Comparison]:
     rng = setting.rng()
@@ -26,14 +29,13 @@ def measure(setting: Setting) -> Iterator[Comparison]:
         f"{size} nodes, {count} to decide": [random_diagram(size, count, rng) for _ in range(5)]
         for size, count in setting.some([(8, 1)], [(12, 1), (8, 2), (12, 2)])
     }
-    for work, cases, ours, theirs in (
-        ("four criteria, every node", graphs, our_incentives, pycid_incentives),
-        ("optimal policy", diagrams, our_policies, pycid_policies),
-    ):
-        jobs = list(cases.values())
-        runs = sides(ours, jobs), sides(theirs, jobs, setting.python("PyCID"))
-        for case, one, other in zip(cases, *runs, strict=True):
-            yield Comparison(work, case, one, "PyCID", other, faster(20))
+    python, jobs = setting.python("PyCID"), list(graphs.values())
+    runs = sides(our_incentives, jobs), sides(pycid_incentives, jobs, python)
+    for case, one, other in zip(graphs, *runs, strict=True):
+        yield Comparison("four criteria, every node", case, one, "PyCID", other, faster(20))
+    for case, job in diagrams.items():
+        [one], [other] = sides(our_policies, [job]), sides(pycid_policies, [job], python, PATIENCE)
+        yield Comparison("optimal policy", case, one, "PyCID", other, faster(20))
 
 
 def our_incentives(graphs: Graphs) -> Passes:

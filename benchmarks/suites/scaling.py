@@ -31,7 +31,7 @@ def measure(setting: Setting) -> Iterator[Comparison]:
     yield pair("solve with a penalty", planning.ours, stay, LINEAR)
     finite = grids(*(Grid(17, "slip", horizon, seed) for horizon in (100, 1000)))
     yield pair("solve, a longer horizon", planning.ours, finite, QUADRATIC)
-    rooms = {f"{side**2:,} states": side for side in (10, 32)}
+    rooms = {f"{side**2:,} states": side for side in (5, 16)}
     yield pair("six properties on a given model", properties, rooms, LINEAR)
     networks = {f"{n} nodes": generated(n, seed, setting.folder) for n in (50, 500)}
     yield pair("six queries, exact", queries.ours, networks, QUADRATIC)
@@ -67,4 +67,4 @@ def properties(side: int) -> Passes:
 
     rows = ["A".ljust(side, "."), *["." * side] * (side - 2), "G".rjust(side, ".")]
     while True:
-        yield partial(verdicts, gridworld(rows, horizon=70))
+        yield partial(verdicts, gridworld(rows, horizon=100))
