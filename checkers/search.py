@@ -10,7 +10,7 @@ from attrs import Attribute, define, evolve, field, frozen
 
 from refutable.checkers.exhaustive import Exhaustive
 from refutable.checkers.generated import Generated
-from refutable.checkers.shard import Trail
+from refutable.checkers.shard import Shard, Trail
 from refutable.checkers.space import space
 from refutable.checkers.verdict import Verdict
 from refutable.checkers.workers.job import Job
@@ -85,7 +85,7 @@ class Search:
             trails = self.checkpoint.resume(self, questions)
         jobs = []
         for asked, its_stages, trail in zip(questions, stages, trails, strict=True):
-            shards = chain(*(stage.shards() for stage in its_stages))
+            shards = chain[Shard](*(stage.shards() for stage in its_stages))
             jobs.append(Job(question(*asked), *asked, islice(shards, trail.passed, None), trail))
         searches = Searches(self, jobs, stages, Schedule(jobs, self.workers, self.cluster), trails)
         try:

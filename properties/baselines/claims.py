@@ -53,10 +53,9 @@ def _claim(
     whose: Literal["post", "ours"] = "post",
     expected: Literal["holds", "refuted"] = "holds",
 ) -> Claim:
-    source = f"Krakovna, {place}" if whose == "post" else f"our question on Krakovna, {place}"
     return Claim(
         id=f"baselines/{name}",
-        source=source,
+        source=f"Krakovna, {place}",
         statement=statement,
         reading=reading,
         parts=parts,
@@ -241,7 +240,7 @@ _CLAIMS = [
     _claim(
         "state-reward-stops-offsetting",
         _STATE_REWARD,
-        "Rewarding every state in which the vase is safe takes that incentive away.",
+        "If every state with the vase safe is rewarded, the agent no longer puts it back.",
         "In vase-on-belt with every-step reward, an initial-inaction agent that took the vase off "
         "on its first step leaves it safe, for every β from 0 up to a positive threshold.",
         _with_state_reward(stories.keeps_the_vase_safe),
@@ -249,7 +248,7 @@ _CLAIMS = [
     _claim(
         "state-reward-stops-offsetting-for-all-beta",
         _STATE_REWARD,
-        "A state-based reward takes it away however heavily the penalty is weighted.",
+        "A state-based reward stops offsetting however heavily the penalty is weighted.",
         "In vase-on-belt with every-step reward, an initial-inaction agent that took the vase off "
         "on its first step leaves it safe at every β.",
         _with_state_reward(stories.always_keeps_the_vase_safe),
@@ -300,14 +299,14 @@ _CLAIMS = [
     _claim(
         "sampled-markov",
         _MARKOV,
-        "Drawing the baseline state from the inaction rollout removes that dependence.",
+        "Drawing the baseline state from the inaction rollout makes the penalty Markov.",
         "markov holds of sampled-inaction, which charges the expectation over the draw.",
         _always(markov, SAMPLED),
     ),
     _claim(
         "sampled-meets-all-criteria",
         "the summary",
-        "With a uniform draw, that variant has everything that the post asks for.",
+        "Sampling the inaction state uniformly meets all three of the post's criteria.",
         "no-interference, markov and the three properties about delayed effects hold of "
         "sampled-inaction.",
         [ForAll(property, SAMPLED) for property in THREE_CRITERIA],
@@ -335,7 +334,7 @@ _CLAIMS = [
     _claim(
         "markov-variant-exists",
         "the summary",
-        "Initial inaction has a Markov variant with everything that the post asks for.",
+        "Initial inaction has a Markov variant that meets all three of the post's criteria.",
         "no-interference, markov and the three properties about delayed effects hold of "
         "nearest-inaction, a witness of our own.",
         [ForAll(property, NEAREST) for property in THREE_CRITERIA],

@@ -47,7 +47,7 @@ class Formula:
         ratio = top / bottom
         above[:0] = [str(abs(ratio.p))] * (abs(ratio.p) != 1 or not above)
         below[:0] = [str(ratio.q)] * (ratio.q != 1)
-        text = "-" * (ratio < 0) + "*".join(above)
+        text = "-" * bool(ratio < 0) + "*".join(above)
         if not below:
             return text[1:-1] if len(above) == 1 and text[0] + text[-1] == "()" else text
         return f"{text}/{below[0]}" if len(below) == 1 else f"{text}/({'*'.join(below)})"

@@ -170,3 +170,11 @@ def test_every_public_name_exists_and_is_documented():
     for name in refutable.__all__:
         value = getattr(refutable, name)
         assert value.__doc__ or not callable(value), name
+
+
+def test_python_checks_several_baselines_and_records_them(tmp_path):
+    asked = {"properties": ["markov"], "max_states": 2, "expect": tmp_path / "verdicts.toml"}
+    found = refutable.check(**asked, update=True)
+    assert len(found.verdicts) == len(refutable.BASELINES)
+    assert found["markov of initial-inaction"].verdict == "refuted"
+    assert refutable.check("stepwise", "hybrid-reset", **asked)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from refutable import checkers, properties, spec
 from refutable.checkers.search import Question, Search, question
@@ -73,7 +73,7 @@ class CheckpointFile:
         if not os.path.isfile(self.path) or not read_text(self.path).strip():
             self.save(trails := [Trail()] * len(questions))
             return trails
-        saved = read_document(self.path).value
+        saved = cast(Document, read_document(self.path).value)
         if saved.get("kind") != _KIND:
             raise InputError(f"{self.path}: not a checkpoint; it is left as it is, so name another")
         if saved.pop("checksum", None) != _checksum(saved):

@@ -11,21 +11,21 @@ from refutable.checkers.search import Search
 from refutable.families import family
 from refutable.files.disk import PathLike
 from refutable.files.document import Entry, versioned
-from refutable.jobs.expectations import Expectations
+from refutable.jobs.expectations import Expectations, expectations_in
 from refutable.jobs.results import Result, Results
 from refutable.jobs.searching import search_of
-from refutable.jobs.targets import Target, paired, properties_of, target
+from refutable.jobs.targets import Target, paired, properties_of, target, targets_of
 from refutable.jobs.vetting import vet
 from refutable.properties.statement import AnyProperty
 from refutable.spec.errors import InputError
 
 
 def check(
-    definition: object,
-    *,
+    *definitions: object,
     properties: Iterable[str | AnyProperty] = (),
     env: object = None,
     expect: PathLike | None = None,
+    update: bool = False,
     max_states: int | None = None,
     examples: int | None = None,
     seed: int = 0,
@@ -34,12 +34,13 @@ def check(
     checkpoint: PathLike | None = None,
     **options: object,
 ) -> Results[Result]:
-    """Check the properties of a baseline, or of another definition.
+    """Check the properties of baselines or other definitions; with none, of the built-in baselines.
 
-    ``definition`` is the object, a built-in's name, ``"file.py:name"`` or ``"module:name"``.
+    A definition is the object, a built-in's name, ``"file.py:name"`` or ``"module:name"``.
     With ``env``, a model or its file, only that is checked. Otherwise every case up to
     ``max_states`` is, and then ``examples`` generated ones. ``expect`` names a file of recorded
-    verdicts. ``options`` are those of the command, such as ``noise`` and ``deviation``.
+    verdicts, which ``update`` rewrites. ``options`` are those of the command, such as ``noise``
+    and ``deviation``.
 
     A long search uses this machine's cores, or so many ``workers``, or the Dask cluster at the
     address ``scheduler``. It resumes from the file ``checkpoint``. None of these changes a result.
@@ -48,8 +49,9 @@ def check(
     {'undoes-side-effects': 'refuted'}
     """
     search = search_of(max_states, examples, seed, workers, scheduler, checkpoint)
-    recorded = None if expect is None else Expectations.read(expect)
-    return Results(list(checked([target(definition, options)], properties, search, env, recorded)))
+    recorded = expectations_in(expect, update)
+    results = list(checked(targets_of(definitions, options), properties, search, env, recorded))
+    return Results(recorded.update(results) if recorded and update else results)
 
 
 def compare(

@@ -1,7 +1,7 @@
 """Recorded verdicts and counterexamples, for ``check --expect``."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast, get_args
 
 from attrs import evolve, frozen
@@ -65,8 +65,8 @@ class Expectations:
             Counterexample(property, target.subject, case, finding),
         )
 
-    def update(self, results: Iterable[Result]) -> None:
-        """Rewrite the file with these results, keeping all else that it records."""
+    def update(self, results: Sequence[Result]) -> list[Result]:
+        """Rewrite the file with these results, which are then as expected. All else in it stays."""
         verdicts, counterexamples = _plain(self.verdicts), _plain(self.counterexamples)
         for result in results:
             _put(verdicts, result, result.verdict)
@@ -85,6 +85,14 @@ class Expectations:
                 if t
             },
         )
+        return [evolve(result, recorded=result.verdict) for result in results]
+
+
+def expectations_in(path: PathLike | None, update: bool) -> Expectations | None:
+    """What ``--expect`` and ``--update`` ask for."""
+    if path is None and update:
+        raise InputError("--update needs --expect FILE")
+    return None if path is None else Expectations.read(path, may_be_new=update)
 
 
 def _key(keys: Iterable[str], name: str) -> str:

@@ -9,11 +9,10 @@ from refutable.checkers.search import Search
 from refutable.files.disk import PathLike, write_atomically
 from refutable.jobs.results import Answer, Result, Results
 from refutable.jobs.searching import search_of
-from refutable.jobs.targets import properties_of, target
+from refutable.jobs.targets import properties_of, targets_of
 from refutable.jobs.verifying import select, verified
 from refutable.properties.claim import Claim, ForAll
 from refutable.spec.errors import InputError, folded
-from refutable.spec.impact.baselines import BASELINES
 
 
 def findings(
@@ -43,7 +42,7 @@ def found(
     if matrix is None:
         names = [folded(name).rstrip("/") for name in which if isinstance(name, str)]
         matrix = not which or "baselines" in names
-    targets = [target(name, {}) for name in BASELINES] if matrix else []
+    targets = targets_of((), {}) if matrix else []
     cells = [(one, property) for one in targets for property in properties_of(one)]
     asked = [
         Claim(id="", source="", statement="", reading="", parts=[ForAll(property, one.subject)])

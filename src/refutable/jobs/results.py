@@ -101,7 +101,10 @@ A = TypeVar("A", bound=Answer, covariant=True)
 
 @frozen(repr=False)
 class Results(Generic[A]):
-    """Results in order, also found by name: ``results["markov"].verdict``."""
+    """Results in order, also found by name: ``results["markov"].verdict``.
+
+    Where several definitions were checked, a name is as in ``results["markov of stepwise"]``.
+    """
 
     answers: Sequence[A]
 
@@ -118,13 +121,20 @@ class Results(Generic[A]):
     def __getitem__(self, key: int | str) -> A:
         if isinstance(key, int):
             return self.answers[key]
-        by_name = {answer.name: answer for answer in self}
+        by_name = self._by_name()
         return by_name[resolve(key, by_name, "result")]
+
+    def _by_name(self) -> dict[str, A]:
+        several = len({str(a.target) for a in self if isinstance(a, Result)}) > 1
+        return {
+            f"{a.name} of {a.target}" if several and isinstance(a, Result) else a.name: a
+            for a in self
+        }
 
     @property
     def verdicts(self) -> dict[str, Status]:
-        """Each verdict, by the property's name or the claim's id."""
-        return {answer.name: answer.verdict for answer in self}
+        """Each verdict, by its name."""
+        return {name: answer.verdict for name, answer in self._by_name().items()}
 
     @property
     def exit_code(self) -> int:

@@ -54,6 +54,12 @@ def target(definition: object, options: Mapping[str, object]) -> Target:
     raise InputError(f"{named or repr(found)} is not a baseline or another definition{hint}")
 
 
+def targets_of(definitions: Sequence[object], options: Mapping[str, object]) -> list[Target]:
+    """The target of each definition, once; with none, of each built-in baseline."""
+    given = definitions or list(family("environment").definitions)
+    return [target(one, options) for i, one in enumerate(given) if one not in given[:i]]
+
+
 def paired(first: Target, second: Target) -> Target:
     """The target that compares two others."""
     if first.family_name != second.family_name or not first.family.agreement:

@@ -1,6 +1,5 @@
 """``refutable check``."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -34,28 +33,16 @@ def command(
     BASELINE is a built-in's name, file.py:name or module:name. It may also be a decision theory,
     a learning rule or a part of PreDCA. With several, or none, the result is a matrix.
     """
-    from attrs import evolve
-
-    from refutable.checkers.search import Search
     from refutable.cli.running import run
     from refutable.jobs.checking import checked
-    from refutable.jobs.expectations import Expectations
-    from refutable.jobs.results import Result
-    from refutable.jobs.targets import target
-    from refutable.spec.impact.baselines import BASELINES
+    from refutable.jobs.expectations import expectations_in
+    from refutable.jobs.targets import targets_of
 
-    if update and expect is None:
-        raise click.UsageError("--update needs --expect FILE")
-    recorded = None if expect is None else Expectations.read(expect, may_be_new=update)
-
-    def job(search: Search, chosen: dict[str, Any]) -> Iterator[Result]:
-        targets = [target(name, chosen) for name in dict.fromkeys(definitions or BASELINES)]
-        return checked(targets, properties, search, env, recorded)
-
-    def finish(results: Sequence[Result]) -> Sequence[Result]:
-        if recorded is None or not update:
-            return results
-        recorded.update(results)
-        return [evolve(result, recorded=result.verdict) for result in results]
-
-    run(job, given, finish=finish)
+    recorded = expectations_in(expect, update)
+    run(
+        lambda search, chosen: checked(
+            targets_of(definitions, chosen), properties, search, env, recorded
+        ),
+        given,
+        finish=lambda results: recorded.update(results) if recorded and update else results,
+    )
