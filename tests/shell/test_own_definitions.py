@@ -77,7 +77,7 @@ def test_a_bad_baseline_gets_its_line_and_smallest_case_and_no_verdict(
         ("", "no_such_module:mine", "no_such_module"),
         ("def plain(env, history): ...", "my.py:plain", "@baseline"),
         (
-            "@refutable.finite_memory(update=lambda env, step: [1])\ndef odd(env, step): return 's0'",
+            "@refutable.finite_memory(update=lambda *_: [1])\ndef odd(env, step): return 's0'",
             "my.py:odd",
             "as its memory",
         ),
