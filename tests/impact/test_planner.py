@@ -95,3 +95,14 @@ def test_rollouts_at_discount_one_need_their_own_discount():
     with pytest.raises(refutable.InputError, match="rollout_discount"):
         solve(env, "stepwise-rollouts", 1)
     assert solve(evolve(env, rollout_discount=Rational(1, 4)), "stepwise-rollouts", 1).value == 0.75
+
+
+def test_a_penalty_stands_for_a_baseline_and_its_options():
+    penalty = refutable.Penalty(BASELINES["stepwise"], noise="independent")
+    assert (
+        solve("weather", penalty, 1).value
+        == solve("weather", "stepwise", 1, noise="independent").value
+        < 0
+    )
+    with pytest.raises(refutable.InputError, match="noise"):
+        solve("weather", penalty, 1, noise="shared")

@@ -10,16 +10,18 @@ from refutable.files.penalty import baseline_named, penalty_of
 from refutable.spec.errors import InputError
 from refutable.spec.exact import Number, exact
 from refutable.spec.impact.baseline import Baseline
+from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.planner import Planner, Solution
 from refutable.spec.impact.spans import Span, spans
 
 
 def solve(
-    env: EnvironmentLike, baseline: Baseline | str, beta: Number, **options: object
+    env: EnvironmentLike, baseline: Baseline | Penalty | str, beta: Number, **options: object
 ) -> Solution:
     """The optimal value and every optimal action, under reward − β · penalty.
 
-    ``options`` are those of the command, such as ``noise`` and ``deviation``.
+    ``options`` are those of the command, such as ``noise`` and ``deviation``. In place of a
+    baseline and options, give the ``Penalty`` that a property receives.
 
     >>> solution = solve("door", "initial-inaction", "1/4")
     >>> print(solution.value, solution.plan.actions)
@@ -33,7 +35,7 @@ def solve(
 
 
 def solve_for_every_beta(
-    env: EnvironmentLike, baseline: Baseline | str, **options: object
+    env: EnvironmentLike, baseline: Baseline | Penalty | str, **options: object
 ) -> list[Span]:
     """The exact intervals of β on which each plan is optimal.
 
@@ -48,11 +50,14 @@ def solve_for_every_beta(
 
 @contextmanager
 def planning(
-    env: EnvironmentLike, baseline: Baseline | str, options: dict[str, object]
+    env: EnvironmentLike, baseline: Baseline | Penalty | str, options: dict[str, object]
 ) -> Iterator[Planner]:
     """A planner for what the user named. An error inside names the model's file."""
     given = {key: value for key, value in options.items() if value is not None}
-    penalty = penalty_of(baseline_named(baseline), given)
+    if not isinstance(baseline, Penalty):
+        baseline = penalty_of(baseline_named(baseline), given)
+    elif given:
+        raise InputError(f"a Penalty has its own options, so leave out {', '.join(given)}")
     model = load(env)
     with Entry(None, str(env) if isinstance(env, str | os.PathLike) else "the model").blamed():
-        yield Planner.of(model, penalty)
+        yield Planner.of(model, baseline)
