@@ -17,14 +17,16 @@ def two_back(env, history):
 class Feature:
     """``read`` takes from the command's output the answer that the expression ``python`` gives.
 
-    ``limit`` is in seconds. ``checked`` lists the definitions that go through the pytest plugin.
-    A ``long`` job is left out of a quick run, and a ``very_long`` one is not run under pytest.
+    ``limit`` is in seconds, and ``setup`` runs before the expression. ``checked`` lists the
+    definitions that go through the pytest plugin. A ``long`` job is left out of a quick run, and a
+    ``very_long`` one is not run under pytest.
     """
 
     command: str
     python: str
     read: Callable[[Any], Any]
     limit: int | None = None
+    setup: str = "pass"
     checked: tuple[str, ...] = ()
     long: bool = False
     very_long: bool = False
@@ -109,7 +111,8 @@ FEATURES = (
     Feature("draw door --format svg", "refutable.picture('door').render('svg').decode()", str),
     searching(
         "report baselines/initial",
-        "[found := refutable.findings('baselines/initial'), "
-        "refutable.write_report('report.html', found)][0]",
+        "found",
+        setup="found = refutable.findings('baselines/initial'); "
+        "refutable.write_report('report.html', found)",
     ),
 )

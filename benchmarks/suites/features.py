@@ -30,7 +30,7 @@ def interfaces(feature: Feature, setting: Setting) -> Iterator[Comparison]:
     command = refutable(*words, as_json="--format" not in words, **how).read(feature.read)
     yield Comparison(feature.command, "command", command, target=target)
 
-    script = f"import json, refutable; print(json.dumps({feature.python}))"
+    script = f"import json, refutable; {feature.setup}; print(json.dumps({feature.python}))"
     api = process([sys.executable, "-c", script], **how).read(json.loads)
     yield Comparison(feature.command, "Python", api, "command", command, target)
 
@@ -44,7 +44,7 @@ def test_source(feature: Feature, answer: Any) -> str:
     """A test file that passes only on this answer."""
     if not feature.checked:
         check = f"json.loads(json.dumps({feature.python})) == {answer!r}"
-        return f"import json, refutable\ndef test_it(): assert {check}"
+        return f"import json, refutable\ndef test_it(): {feature.setup}; assert {check}"
     lines, verdicts = ["import refutable"], iter(answer)
     for index, name in enumerate(feature.checked):
         lacks = [property for property in PROPERTIES if next(verdicts) == "refuted"]

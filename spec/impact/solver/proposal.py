@@ -53,7 +53,7 @@ class Proposer:
 
     def _first_best(self, worths: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
         best = np.flatnonzero(~(worths < values[self.owners]))
-        return np.take(best, np.searchsorted(best, self.firsts))
+        return np.asarray(best[np.searchsorted(best, self.firsts)])
 
     def _evaluate(
         self, policy: NDArray[Any], earned: NDArray[Any], values: NDArray[Any]
