@@ -8,7 +8,6 @@ import json
 import resource
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from importlib import import_module
@@ -24,15 +23,21 @@ def timed(passes: Passes, patience: float) -> dict[str, Any]:
     spent, began = [], None
     for work in passes:
         signal.setitimer(signal.ITIMER_PROF, patience)
-        start = time.process_time()
+        start = _cpu()
         began = began or start
         answer = work()
-        spent.append(time.process_time() - start)
+        spent.append(_cpu() - start)
         signal.setitimer(signal.ITIMER_PROF, 0)
-        if time.process_time() - began > ENOUGH_SECONDS or len(spent) == ENOUGH_PASSES:
+        if _cpu() - began > ENOUGH_SECONDS or len(spent) == ENOUGH_PASSES:
             break
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {"seconds": min(spent), "megabytes": megabytes(peak), "answer": answer}
+
+
+def _cpu() -> float:
+    """On Linux, ``time.process_time`` moves only in whole ticks while a timer is set."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
 
 
 def megabytes(maxrss: int) -> float:

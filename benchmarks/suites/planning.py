@@ -3,7 +3,7 @@
 A move fails one time in five, and then stays put or slips sideways. "In Python" is one solution of
 a model that has just been read, so it leaves out Storm's building of its model. "Whole command" is
 a process from start to end. Storm's better method counts, and the values must be equal as
-fractions. Times are CPU time.
+fractions wherever Storm finishes. Times are CPU time.
 """
 
 from collections.abc import Iterator
@@ -21,17 +21,24 @@ from inputs.grids import DISCOUNT, Grid, model_file, written
 METHODS = ("TOPOLOGICAL", "POLICY_ITERATION")
 """Storm's quickest exact methods here. Its rational search and linear programs are far slower."""
 
+PAST_STORM = Grid(100, "slip")
+"""Storm is not asked, since it runs out of time on a quarter of the states."""
+
 
 def measure(setting: Setting) -> Iterator[Comparison]:
     small = [Grid(10, "stay"), Grid(10, "slip"), Grid(32, "stay")]
     large = [Grid(50, "stay", seed=setting.seed), Grid(100, "stay")]
     large += [Grid(32, "slip", seed=setting.seed), Grid(50, "slip"), Grid(32, "slip", 300)]
-    for grid in setting.some(small, large):
+    for grid in setting.some(small, [*large, PAST_STORM]):
         job = written(grid, setting.folder) | {"beta": 0}
         [api] = sides(ours, [job])
         command = refutable("solve", job["json"], "--baseline", "stepwise", "--beta", 0)
         command = command.read(lambda found: found["value"])
         fastest([api, command])
+        if grid == PAST_STORM:
+            yield Comparison("in Python", str(grid), api)
+            yield Comparison("whole command", str(grid), command)
+            continue
         theirs = best_of_storm(job, setting.python("Storm"), max(15, 12 * command.seconds))
         target = faster(10) if grid.side**2 >= 1000 else None
         yield Comparison("in Python", str(grid), api, "Storm", theirs, target)

@@ -2,7 +2,8 @@
 
 "Six queries" is CPU time on a network that is already in memory. The peers make their
 interventions before the clock starts, and pyAgrum's best of four ways counts. A "whole command"
-starts Python, reads the file and answers one query.
+starts Python, reads the file and answers one query. The networks of one work share a process, so
+memory there is the peak so far.
 """
 
 import json
