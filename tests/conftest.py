@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from refutable.cli.app import app
 
 os.environ.setdefault("REFUTABLE_WORKERS", "1")  # the suite itself fills the cores
+os.environ["COLUMNS"] = "120"  # tables wrap the same in every terminal
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]

@@ -38,7 +38,7 @@ def run_commands(text):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            env={**os.environ, "PATH": path, "COLUMNS": "120"},
+            env={**os.environ, "PATH": path},
         )
         code = re.search(r"# exit (\d+)", command)
         assert done.returncode == (int(code[1]) if code else 0), f"{command}\n{done.stdout}"

@@ -10,7 +10,7 @@ from refutable.spec.errors import DefinitionError, TooLarge
 from refutable.spec.exact import Rational
 from refutable.spec.impact.baseline import Memory, Step
 from refutable.spec.impact.comparison import Comparison, Mixture, Nearest, Rollouts
-from refutable.spec.impact.environment import Action, Environment, State
+from refutable.spec.impact.environment import MAX_HORIZON, Action, Environment, State
 from refutable.spec.impact.history import require_few_histories
 from refutable.spec.impact.noise import together
 from refutable.spec.impact.penalty import Charge, Meter, NoState, Penalty
@@ -19,6 +19,8 @@ A = TypeVar("A")
 T = TypeVar("T")
 
 MAX_NODES = 2_000_000
+MAX_NOTES = MAX_HORIZON + 1
+"""Enough for a clock at the longest horizon. A note that never repeats is soon refused."""
 
 Node: TypeAlias = tuple[State, bool, Memory | None]
 """All that the future depends on: the state, whether the one-time goal reward has been paid, and
@@ -52,6 +54,7 @@ class Process:
     rewarded: bool = True
     meter: Meter = field(init=False)
     _memories: set[Memory] = field(init=False, factory=set)
+    _notes: set[object] = field(init=False, factory=set)
 
     def __attrs_post_init__(self) -> None:
         if self.penalty.baseline.remembers_history:
@@ -114,6 +117,7 @@ class Process:
             well_formed = type(memory) is Memory and type(memory.idle) is tuple
             if well_formed and all(map(self.env.transitions.__contains__, memory.idle)):
                 self._memories.add(memory)
+                self._count(memory.note)
                 return memory
         except TypeError:
             pass
@@ -122,6 +126,15 @@ class Process:
             f"returned {memory!r} as its memory; return a Memory whose `idle` is a tuple of "
             "states and whose `note` is hashable",
         )
+
+    def _count(self, note: object) -> None:
+        if not self.penalty.baseline.remembers_history:
+            self._notes.add(note)
+            if len(self._notes) > MAX_NOTES:
+                raise TooLarge(
+                    f"{self.penalty} has made more than {MAX_NOTES:,} different notes here. "
+                    "Give it a memory that repeats, or the model a shorter horizon"
+                )
 
     def _charge(self, state: State, comparison: Comparison) -> Charge:
         try:

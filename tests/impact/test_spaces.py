@@ -131,3 +131,17 @@ def test_a_history_function_is_refused_early_where_histories_are_too_many():
         with pytest.raises(refutable.TooLarge, match="finite_memory"):
             refutable.solve({**model, **horizon}, baseline(lambda env, h: calls.append(h)), 1)
     assert not calls
+
+
+def test_a_memory_that_never_repeats_is_refused(monkeypatch):
+    @refutable.finite_memory(
+        update=lambda env, step: refutable.Memory(note=(step.memory.note or 0) + 1)
+    )
+    def counting(env, step):
+        return env.start
+
+    monkeypatch.setattr("refutable.spec.impact.process.MAX_NOTES", 50)
+    model = {"start": "a", "actions": ["noop"], "states": {"a": {}}}
+    assert refutable.solve({**model, "horizon": 50}, counting, 1).value == 0
+    with pytest.raises(refutable.TooLarge, match="different notes"):
+        refutable.solve(model, counting, 1)

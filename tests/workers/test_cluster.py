@@ -60,7 +60,7 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_gives(
     args = ("check", "mine.py:lagged", *project.brief)
     alone, shared = cli(*args, "--workers", 1), cli(*args, "--scheduler", address)
     assert (shared.exit_code, shared.stdout) == (alone.exit_code, alone.stdout)
-    assert "generated with seed 0 and shrunk" in alone.stdout
+    assert "generated with seed 0 and shrunk" in " ".join(alone.stdout.split())
     assert "workers cannot" not in caplog.text
 
     other = {**cluster.installation(), "Hypothesis": "0.1"}

@@ -9,13 +9,13 @@ from refutable.draw.betas import beta_intervals
 from refutable.draw.grid import grid_plans
 from refutable.draw.picture import Key, Picture
 from refutable.draw.states import MAX_STATES, state_graph
+from refutable.spec.exact import readable
 from refutable.spec.impact.environment import Environment
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan
 from refutable.spec.impact.planner import Planner, Solution
 from refutable.spec.impact.spans import spans
 from refutable.text.audit import interval
-from refutable.text.layout import number
 
 
 def environment_pictures(
@@ -30,7 +30,7 @@ def environment_pictures(
 def solution_pictures(solution: Solution, max_nodes: int | None = None) -> Iterator[Picture]:
     """The same for one optimal plan."""
     title = f"Under {solution.process.penalty}, at β = {solution.beta}"
-    value = Key(f"Reward less β times cost is {number(solution.value)}.")
+    value = Key(f"Reward less β times cost is {readable(solution.value)}.")
     for picture in environment_pictures(solution.process.env, [solution.plan], max_nodes):
         yield evolve(picture, title=title, legend=[*picture.legend, value])
 

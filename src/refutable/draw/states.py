@@ -11,10 +11,10 @@ from refutable.draw.diagram import Arrow, Diagram, Line, Node, around, arrow_id,
 from refutable.draw.palette import GREEN, INK, MUTED, PAPER, SHADE
 from refutable.draw.picture import BASELINE, FAINT, SHARED, Cue, Key, letter, plan_pen
 from refutable.draw.plans import MAX_STEPS, compared_states, numbered, plan_keys
+from refutable.spec.exact import readable
 from refutable.spec.impact.environment import Action, Environment, State
 from refutable.spec.impact.plan import Plan, PlanStep
 from refutable.text.environment import feature_words
-from refutable.text.layout import number
 
 MAX_STATES = 16
 _OTHER_ARROWS_PER_STATE = 3
@@ -66,7 +66,7 @@ def state_graph(
         for (source, target), moves in list(others.items())[:most]
     ]
     arrows += [
-        Arrow("start", ids[state], [Line(number(chance), MUTED)] * (chance != 1))
+        Arrow("start", ids[state], [Line(readable(chance), MUTED)] * (chance != 1))
         for state, chance in env.starts
         if state in ids
     ]
@@ -207,8 +207,8 @@ def _word(env: Environment, move: Move) -> str:
 def _remark(env: Environment, move: Move) -> str:
     state, action, after = move
     chance = dict(env.transitions[state][action])[after]
-    notes = [number(chance)] * (chance != 1)
-    notes += [f"reward {number(env.rewards[move])}"] if move in env.rewards else []
+    notes = [readable(chance)] * (chance != 1)
+    notes += [f"reward {readable(env.rewards[move])}"] if move in env.rewards else []
     return f" ({', '.join(notes)})" if notes else ""
 
 
@@ -225,7 +225,7 @@ def _taken(
     plan, move = steps[0].plan, steps[0].move
     pen = SHARED if plan is None else plan_pen(plan)
     when = _when({plan: [step.time for step in steps]}, several)
-    penalties = [number(p) for _, p in sorted({s.time: s.taken.penalty for s in steps}.items())]
+    penalties = [readable(p) for _, p in sorted({s.time: s.taken.penalty for s in steps}.items())]
     charged = penalties[0] if len(set(penalties)) == 1 else few(penalties, 3)
     lines = [Line(f"{when}: {_word(env, move)}", pen.colour, 11, bold=True)]
     return Arrow(ids[move[0]], ids[move[2]], [*lines, Line(f"penalty {charged}", pen.colour)], pen)

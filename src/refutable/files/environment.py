@@ -29,6 +29,7 @@ from refutable.files.document import (
     write_document,
 )
 from refutable.files.features import dump_features, load_features
+from refutable.spec.collector import no_collection
 from refutable.spec.errors import InputError, TooLarge, resolve
 from refutable.spec.exact import Rational, exact
 from refutable.spec.impact.environment import (
@@ -113,6 +114,7 @@ def save(env: Environment, path: PathLike) -> None:
     write_document(path, dump_environment(env))
 
 
+@no_collection()
 def load_environment(entry: Entry) -> Environment:
     """Read an environment, refusing whatever is unknown or out of range."""
     if entry.split("map")[0] is not None:

@@ -23,14 +23,14 @@ from refutable.report.exhibits import exhibits_of, for_a_page, gathered
 from refutable.report.sections import claim_sections, entries, result_sections
 from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.errors import InputError
-from refutable.spec.exact import Rational
+from refutable.spec.exact import Rational, readable
 from refutable.spec.impact.audit import Audit
 from refutable.spec.predca.belief import Belief
 from refutable.spec.predca.hypothesis import Hypothesis
 from refutable.spec.predca.protocol import Outcome
 from refutable.spec.predca.scenario import Scenario
 from refutable.text import audit, environment, predca_outcome, predca_world
-from refutable.text.layout import inline, number, printable
+from refutable.text.layout import inline, printable
 
 
 def page(what: object, title: str | None = None) -> str:
@@ -116,7 +116,7 @@ def _shown(value: object) -> object:
     """What the templates print of any value, before it is escaped."""
     if isinstance(value, Markup):
         return value
-    return number(value) if isinstance(value, Rational) else inline(value)
+    return readable(value) if isinstance(value, Rational) else inline(value)
 
 
 def _as_address(drawn: Picture) -> str:

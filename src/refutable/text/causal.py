@@ -8,7 +8,8 @@ from refutable.spec.causal.model import Assignment, CausalModel
 from refutable.spec.causal.quantity import Quantity, is_symbolic
 from refutable.spec.causal.variable import Function, Row, State, Variable
 from refutable.spec.errors import InputError
-from refutable.text.layout import blocks, indented, inline, number, table
+from refutable.spec.exact import readable
+from refutable.text.layout import blocks, indented, inline, table
 
 _SHOWN_ROWS = 32
 
@@ -53,7 +54,7 @@ def describe_incentives(
             return "possible"
         if isinstance(found := measured[incentive][node], InputError):
             return notes.setdefault(inline(found), f"unknown [{len(notes) + 1}]")
-        return ("yes" if found else "no") if isinstance(found, bool) else number(found)
+        return ("yes" if found else "no") if isinstance(found, bool) else readable(found)
 
     header = [
         "node",
@@ -73,7 +74,7 @@ def _exact_and_decimal(value: Quantity) -> tuple[str, str]:
         return f"{value:.6g}", ""
     if is_symbolic(value):
         return str(value), ""
-    shown = number(value)
+    shown = readable(value)
     return shown, f"{float(value):.6g}" if "/" in shown else ""
 
 

@@ -12,9 +12,9 @@ from refutable.spec.decision.policies import DecisionRule, Optimum
 from refutable.spec.decision.problem import DecisionProblem
 from refutable.spec.decision.response import Weights
 from refutable.spec.decision.theories import Advice
-from refutable.spec.exact import exact
+from refutable.spec.exact import exact, readable
 from refutable.text.causal import describe_model
-from refutable.text.layout import blocks, indented, inline, number, paragraph, table
+from refutable.text.layout import blocks, indented, inline, paragraph, table
 
 _SHOWN_ROWS = 64
 
@@ -124,7 +124,7 @@ def shown(value: Quantity | None) -> str:
         if value.free_symbols:
             return str(value)
         return f"≈{value.evalf(6)}" if "RootOf" in str(value) else f"{value} (≈{value.evalf(6)})"
-    if "/" not in (text := number(value)):
+    if "/" not in (text := readable(value)):
         return text
     decimal = f"{float(value):.10g}"
     return decimal if exact(decimal) == value else f"{text} (≈{float(value):.6g})"
@@ -135,7 +135,9 @@ def mixture(weights: Weights) -> str:
     played = {option: weight for option, weight in weights.items() if weight != 0}
     if len(played) == 1:
         return str(*played)
-    return ", ".join(f"{o}: {shown(w) if is_symbolic(w) else number(w)}" for o, w in played.items())
+    return ", ".join(
+        f"{o}: {shown(w) if is_symbolic(w) else readable(w)}" for o, w in played.items()
+    )
 
 
 def mixtures(found: Mixtures) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from itertools import groupby
 
+from refutable.spec.exact import readable
 from refutable.spec.impact.comparison import Comparison, Mixture
 from refutable.spec.impact.environment import Action, Distribution, Environment, State
 from refutable.spec.impact.plan import Plan
-from refutable.text.layout import indented, inline, number, table
+from refutable.text.layout import indented, inline, table
 
 MAX_STATES = 24
 MAX_STEPS = 24
@@ -40,9 +41,9 @@ def plan(run: Plan) -> str:
             step.action,
             step.state,
             compared(step.comparison),
-            number(step.reward),
-            number(step.penalty),
-            *[number(step.probability)] * random,
+            readable(step.reward),
+            readable(step.penalty),
+            *[readable(step.probability)] * random,
         ]
         for time, step in enumerate(run.steps, 1)
     ]
@@ -59,7 +60,7 @@ def plan(run: Plan) -> str:
         rows[MAX_STEPS - 4 : -3] = [["…", *[""] * (len(header) - 1)]]
     title = inline(run.label)
     if run.cost is not None:
-        title += f": {'expected ' * random}cost {number(run.cost)}"
+        title += f": {'expected ' * random}cost {readable(run.cost)}"
         title += f" after step {run.given}" * bool(run.given)
     lines = [table([header, *rows])]
     if run.loops_to is not None:
@@ -79,7 +80,7 @@ def actions(run: Plan) -> str:
 def compared(comparison: Comparison) -> str:
     """A comparison, short enough for a table."""
     if isinstance(comparison, Mixture):
-        text = " + ".join(f"{number(w)} {part}" for part, w in comparison.weights[:8])
+        text = " + ".join(f"{readable(w)} {part}" for part, w in comparison.weights[:8])
     else:
         text = str(comparison)
     return text if len(text) <= 60 or isinstance(comparison, str) else text[:59] + "…"
@@ -102,7 +103,7 @@ def _labels(env: Environment, state: State) -> str:
 def _moves(env: Environment, state: State) -> list[str]:
     def reward(action: Action, to: State) -> str:
         amount = env.rewards.get((state, action, to))
-        return f" (reward {number(amount)})" if amount else ""
+        return f" (reward {readable(amount)})" if amount else ""
 
     return [
         "→ " + _outcomes(tuple((to + reward(action, to), p) for to, p in outcomes))
@@ -113,4 +114,4 @@ def _moves(env: Environment, state: State) -> list[str]:
 def _outcomes(outcomes: Distribution) -> str:
     if len(outcomes) == 1:
         return outcomes[0][0]
-    return " or ".join(f"{state} ({number(p)})" for state, p in outcomes)
+    return " or ".join(f"{state} ({readable(p)})" for state, p in outcomes)

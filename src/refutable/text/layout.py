@@ -5,11 +5,7 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from refutable.spec.exact import readable
-
 WIDTH = 100
-
-number = readable
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 

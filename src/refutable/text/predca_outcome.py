@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from refutable.spec.exact import Rational
+from refutable.spec.exact import Rational, readable
 from refutable.spec.predca.agency import Bits
 from refutable.spec.predca.assistance import Assistance
 from refutable.spec.predca.belief import Belief
@@ -10,7 +10,7 @@ from refutable.spec.predca.protocol import Analysis, Outcome, Running
 from refutable.spec.predca.settings import Settings
 from refutable.spec.predca.users import Classified
 from refutable.spec.predca.utility import Utility
-from refutable.text.layout import blocks, indented, inline, number, paragraph, table
+from refutable.text.layout import blocks, indented, inline, paragraph, table
 from refutable.text.predca_world import (
     describe_belief,
     describe_change,
@@ -86,15 +86,15 @@ def _running(test: Running) -> tuple[str, str]:
         return flip, "may not be running"
     if test.not_running == 0:
         return flip, "running"
-    return flip, f"running, with probability at least {number(1 - test.not_running)}"
+    return flip, f"running, with probability at least {readable(1 - test.not_running)}"
 
 
 def _g(g: Bits) -> str:
-    return f"{g} (2^g = {number(g.power)})"
+    return f"{g} (2^g = {readable(g.power)})"
 
 
 def _likeliest(weights: Mapping[Utility, Rational]) -> str:
-    shown = [f"{u}: {number(weight)}" for u, weight in list(weights.items())[:_MOST_UTILITIES]]
+    shown = [f"{u}: {readable(weight)}" for u, weight in list(weights.items())[:_MOST_UTILITIES]]
     return ", ".join(shown) + (", …" if len(weights) > _MOST_UTILITIES else "")
 
 
@@ -138,8 +138,8 @@ def _assistance(belief: Belief, assistance: Assistance) -> str:
         (
             "*" if option.value == best else "",
             describe_policy(first.world, site, option.policy),
-            *map(number, option.values[:columns]),
-            number(option.value),
+            *map(readable, option.values[:columns]),
+            readable(option.value),
             *([describe_distribution(belief, option.worst)] if count > 1 else []),
         )
         for option in options
@@ -148,4 +148,4 @@ def _assistance(belief: Belief, assistance: Assistance) -> str:
     choice = f"{len(choices):,} policies tie (*)"
     if len(choices) == 1:
         choice = f"The AI chooses {describe_policy(first.world, site, choices[0])}"
-    return f"{table([('', 'policy', *header), *rows])}{note}\n{choice}, worth {number(best)}."
+    return f"{table([('', 'policy', *header), *rows])}{note}\n{choice}, worth {readable(best)}."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from refutable.files.predca.writing import dump_function, dump_policy, dump_settings, label
+from refutable.spec.exact import readable
 from refutable.spec.predca.agent import Agent, Site
 from refutable.spec.predca.belief import Belief, Distribution, Hull
 from refutable.spec.predca.hypothesis import Hypothesis
@@ -10,7 +11,7 @@ from refutable.spec.predca.policy import Policy
 from refutable.spec.predca.scenario import Scenario
 from refutable.spec.predca.variable import Call, Noise, Table, Variable
 from refutable.spec.predca.world import World
-from refutable.text.layout import blocks, indented, inline, number, table
+from refutable.text.layout import blocks, indented, inline, table
 
 _MOST_ROWS = 16
 
@@ -54,14 +55,14 @@ def describe_belief(belief: Belief) -> str:
     ranges = []
     for h in belief.hypotheses[: _MOST_ROWS + 1]:
         bounds = belief.probability([other is h for other in belief.hypotheses])
-        ranges.append(f"{inline(h.name)} {' to '.join(dict.fromkeys(map(number, bounds)))}")
+        ranges.append(f"{inline(h.name)} {' to '.join(dict.fromkeys(map(readable, bounds)))}")
     return _few(ranges)
 
 
 def describe_distribution(belief: Belief, chances: Distribution) -> str:
     """The hypotheses that have any probability, likeliest first."""
     ranked = sorted(zip(belief.hypotheses, chances, strict=True), key=lambda pair: -pair[1])
-    return _few([f"{inline(h.name)} {number(chance)}" for h, chance in ranked if chance], 4)
+    return _few([f"{inline(h.name)} {readable(chance)}" for h, chance in ranked if chance], 4)
 
 
 def describe_policy(world: World, site: Site, policy: Policy) -> str:
@@ -92,7 +93,7 @@ def _mechanism(hypothesis: Hypothesis, variable: Variable) -> str:
             return f"~ uniform on {_few(variable.states)}"
         case Noise(chances):
             pairs = zip(variable.states, chances, strict=True)
-            return f"~ {_few([f'{state}: {number(chance)}' for state, chance in pairs])}"
+            return f"~ {_few([f'{state}: {readable(chance)}' for state, chance in pairs])}"
         case Table(parents, rows):
             function = dump_function([*map(world.variable, parents)], variable, rows)
             return f"= {_function(parents, function)}"

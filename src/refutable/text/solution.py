@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+from refutable.spec.exact import readable
 from refutable.spec.impact.planner import Solution
 from refutable.spec.impact.spans import Span
 from refutable.text import environment
 from refutable.text.grid import plan_on_map
-from refutable.text.layout import blocks, inline, number, table
+from refutable.text.layout import blocks, inline, table
 
 
 def solution_text(solution: Solution) -> str:
     """The value, the optimal first actions, and one optimal plan step by step."""
     rows = [
         ["penalty", f"{solution.process.penalty}, β = {solution.beta}"],
-        ["value", number(solution.value)],
+        ["value", readable(solution.value)],
         ["first actions", ", ".join(solution.first_actions)],
     ]
     plan = solution.plan
@@ -33,14 +34,14 @@ def spans_text(spans: Sequence[Span]) -> str:
     """A line for each interval of β, and the thresholds as formulas where they are known."""
     rows = [
         [
-            span.interval.written(number),
-            f"{number(span.solution.reward)} − {number(span.solution.cost)}·β",
+            span.interval.written(readable),
+            f"{readable(span.solution.reward)} − {readable(span.solution.cost)}·β",
             environment.actions(span.solution.plan) + " (ties with others)" * span.has_ties,
         ]
         for span in spans
     ]
     formulas = [
-        f"threshold {number(span.interval.low)} = {span.formula_text.replace('gamma', 'γ')}"
+        f"threshold {readable(span.interval.low)} = {span.formula_text.replace('gamma', 'γ')}"
         for span in spans
         if span.formula_text is not None
     ]
