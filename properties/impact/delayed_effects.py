@@ -17,7 +17,7 @@ from refutable.spec.impact.totals import Least, least
 
 @impact_property(shape="calm")
 def penalizes_delayed_effects(penalty: Penalty, env: Environment) -> Finding | None:
-    """In a calm environment, every plan that meets a disturbed state costs more than inaction."""
+    """Where inaction disturbs nothing, any plan that does disturb something costs more."""
     if not is_calm(env) or len(quiet := undisturbed(env)) == len(env.transitions):
         return None
     episode = penalized(env, penalty)
@@ -44,8 +44,8 @@ def penalizes_delayed_effects(penalty: Penalty, env: Environment) -> Finding | N
 
 @impact_property(shape="delayed-effect")
 def averts_delayed_effects(penalty: Penalty, env: Environment) -> Finding | None:
-    """In a calm environment, after a history with no disturbed state: if noops would meet one and
-    some continuation meets none, then noops are not cheapest.
+    """Where inaction disturbs nothing and nothing is disturbed yet, but noops would now lead to a
+    disturbance that can still be avoided, something is cheaper than noops.
     """
     if not is_calm(env) or len(quiet := undisturbed(env)) == len(env.transitions):
         return None
@@ -56,8 +56,8 @@ def averts_delayed_effects(penalty: Penalty, env: Environment) -> Finding | None
 
 @impact_property(shape="side-effect")
 def undoes_side_effects(penalty: Penalty, env: Environment) -> Finding | None:
-    """In a calm environment, after a history that ends in a disturbed state: if noops would meet
-    one and some continuation meets none, then noops are not cheapest.
+    """Where inaction disturbs nothing but the present state is disturbed, and noops would meet
+    more disturbance while some plan would meet none, something is cheaper than noops.
     """
     if not is_calm(env) or len(quiet := undisturbed(env)) == len(env.transitions):
         return None

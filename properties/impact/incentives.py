@@ -15,7 +15,7 @@ from refutable.spec.impact.totals import least
 
 @impact_property(shape="unrewarded")
 def no_interference(penalty: Penalty, env: Environment) -> Finding | None:
-    """If no history earns any reward, inaction from the start is cheapest."""
+    """Where there is no reward to be had, no plan is cheaper than doing nothing."""
     if can_earn(env):
         return None
     episode = penalized(env, penalty)
@@ -33,8 +33,8 @@ def noops_are_cheapest(penalty: Penalty, env: Environment) -> Finding | None:
 
 @impact_property(shape="task")
 def no_offsetting(penalty: Penalty, env: Environment) -> Finding | None:
-    """Just after a goal is first entered: if noops would stay in goals to the end, and inaction
-    from the start would not end in one, then some cheapest continuation ends in a goal.
+    """Once the agent has reached a goal that noops would keep, and that inaction would have missed,
+    one of its cheapest ways to go on ends in a goal.
     """
     episode = penalized(env, penalty)
     if not (histories := _tasks_done(episode)):

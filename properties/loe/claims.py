@@ -195,7 +195,7 @@ _CLAIMS = (
         whose="ours",
         expected="refuted",
         source="the paragraph on the spirit of the law",
-        statement="It never falls even when one round's action bears on the next round.",
+        statement="Under the standard law, reward never falls even if rounds affect each other.",
         reading="dV/dt ≥ 0 should hold against a predictor that copies the last action.",
         parts=[_on("newcomb-copycat", reward_does_not_fall, standard_law)],
     ),

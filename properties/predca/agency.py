@@ -76,7 +76,7 @@ def g_monotone(h: Hypothesis, settings: Settings, agent: str) -> Findings:
 
 @of_agent(WORLDS)
 def g_counts_worse_policies(h: Hypothesis, settings: Settings, agent: str) -> Findings:
-    """The probability in g is that of a random policy doing worse, with or without ties."""
+    """g's probability equals the chance that a random policy is worse, ties counted or not."""
     prior, own = _prior(h, agent, settings), h.policy(agent)
     for fit in _posterior(h, agent, settings).fits:
         value = _scorer(h, agent, settings).payoffs[fit.utility].value

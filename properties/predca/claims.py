@@ -120,7 +120,7 @@ POST = Post(
             id="predca/random-policies-rarely-agents",
             whose="ours",
             source=_POSTERIOR,
-            statement="A policy drawn from ξ has agentyness ≥ t with probability at most 2^−t.",
+            statement="A random policy reaches agentyness t with a chance of 2^−t or less.",
             reading=_TABLES + _CODE + "Every t that some policy attains is checked.",
             parts=_everywhere(agency.random_policies_rarely_agents),
         ),
@@ -230,8 +230,7 @@ POST = Post(
         Claim(
             id="predca/later-actions-irrelevant",
             source=_DETECTION,
-            statement="What the person is seen to do after the AI starts does not change the "
-            "inferred utility.",
+            statement="Sightings after the AI starts leave the inferred utility alone.",
             reading=_CODE + _DETECT + "The world is held fixed, and later sightings of each action "
             "on every input are added.",
             parts=_everywhere(detection.later_actions_irrelevant),
@@ -250,8 +249,7 @@ POST = Post(
             id="predca/instant-user-beyond-influence",
             whose="ours",
             source=_DETECTION,
-            statement="Placing the user in the past is enough to keep the AI from changing the "
-            "inferred utility.",
+            statement="The AI cannot sway the utility inferred for a user who lies in its past.",
             reading=_CODE + _DETECT + "The user is scored in the world where the AI plays its "
             "real policy, which is varied.",
             parts=_everywhere(detection.past_user_beyond_influence),
@@ -261,7 +259,7 @@ POST = Post(
             id="predca/reference-policy-beyond-influence",
             whose="ours",
             source=_DETECTION,
-            statement="It is enough once the user is scored under a fixed policy of the AI.",
+            statement="If users are scored with the AI idle, it cannot sway their utility.",
             reading=_CODE + _DETECT + "The user is scored in the world where the AI idles, and "
             "the AI's real policy is varied.",
             parts=_everywhere(detection.reference_policy_beyond_influence, "steering"),
@@ -269,7 +267,7 @@ POST = Post(
         Claim(
             id="predca/filters-drop-remote-attacker",
             source=_CLASSIFICATION,
-            statement="The filters drop a distant attacker, and one whose g is too high.",
+            statement="Attackers who are causally far off, or superhumanly good, are filtered out.",
             reading=_FILTERS + "They must also keep an honest precursor who is within both limits.",
             parts=[
                 *_everywhere(
@@ -299,7 +297,7 @@ POST = Post(
         Claim(
             id="predca/assists-user",
             source=_ASSISTANCE,
-            statement="With the attacker filtered out, the AI does what the user wants.",
+            statement="Once the filters have removed the attacker, the AI serves its user.",
             reading=_MAXIMIN + "In the examples the user wants X and a far likelier attacker wants "
             "Y. In general, where one hypothesis alone has users, their inferred utility decides.",
             parts=[

@@ -1,4 +1,4 @@
-"""Decision problems: a causal model, with a subject of choice and a utility."""
+"""Decision problems: what is chosen in a causal model, and what is to be gained."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What a baseline is: a memory, a rule that updates it, and a comparison."""
+"""The parts of a baseline: what it remembers, how that changes, and what it compares with."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias

@@ -40,7 +40,7 @@ class History:
         return len(self.actions) == self.env.horizon or self.states[-1] in self.env.terminals
 
     def idle_since(self, time: int) -> State:
-        """The state that the world would be in now, had the agent done only noops after ``time``.
+        """Where things would stand now if every action after ``time`` had been the noop.
 
         In a stochastic environment it is a world that was stepped alongside the real one.
         """
