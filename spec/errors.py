@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Collection
 
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cause; the command line exits with 2."""
@@ -50,3 +52,8 @@ def suggestion(name: str, known: Collection[str]) -> str:
         return "none is defined"
     shown = ", ".join(map(repr, list(known)[:10]))
     return f"choose from {shown}{', …' if len(known) > 10 else ''}"
+
+
+def truth_of(name: str) -> bool | None:
+    """What a state's name says, if it is a word such as ``yes`` or ``off``."""
+    return _TRUTHS.get(folded(name))

@@ -6,6 +6,7 @@ from attrs import evolve, field, frozen
 
 from refutable.spec.errors import InputError, suggestion
 from refutable.spec.predca.policy import Policy, PolicyLike
+from refutable.spec.predca.variable import require_false_first
 from refutable.spec.predca.world import World
 
 
@@ -24,6 +25,8 @@ class Hypothesis:
         for program in world.shapes:
             if program not in given:
                 raise InputError(f"the program {program!r} is called but has no table")
+        for program, table in given.items():
+            _require_plain_positions(world, program, table)
         tables = {program: _table(world, program, table) for program, table in given.items()}
         self.__attrs_init__(world, tables, name)
 
@@ -46,6 +49,7 @@ class Hypothesis:
 
     def computing(self, program: str, table: PolicyLike) -> "Hypothesis":
         """The counterfactual in which a program gives other outputs, wherever it is called."""
+        _require_plain_positions(self.world, program, table)
         table = self.program(program).shape.policy(table)
         return Hypothesis(self.world, {**self.programs, program: table}, self.name)
 
@@ -77,3 +81,11 @@ def _table(world: World, program: str, table: PolicyLike) -> Policy:
         raise InputError("nothing calls it, so give it as a Policy, which knows its shape")
     except InputError as error:
         raise type(error)(f"the program {program!r}: {error}") from None
+
+
+def _require_plain_positions(world: World, program: str, table: PolicyLike) -> None:
+    """A function or a truth value speaks in positions, which must not turn yes into no."""
+    if isinstance(table, bool) or (callable(table) and not isinstance(table, Policy)):
+        for site in world.sites:
+            for name in (*site.inputs, *site.outputs) if site.program == program else ():
+                require_false_first(world.variable(name))

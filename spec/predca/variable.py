@@ -8,7 +8,7 @@ from typing import TypeAlias
 from attrs import field, frozen
 
 from refutable.spec.causal.graph import as_names
-from refutable.spec.errors import InputError, TooLarge
+from refutable.spec.errors import InputError, TooLarge, truth_of
 from refutable.spec.exact import Number, Rational, exact
 from refutable.spec.predca.policy import (
     PolicyLike,
@@ -96,6 +96,13 @@ class Variable:
         """The number of each state, by its label."""
         return {label: number for number, label in enumerate(self.states)}
 
+    @cached_property
+    def truths(self) -> Mapping[bool, int]:
+        """The states that mean true and false, where they are two words such as yes and no."""
+        found = {truth_of(label): number for number, label in enumerate(self.states)}
+        is_flag = self.size == 2 and found.keys() == {False, True}
+        return {truth: found[truth] for truth in (False, True)} if is_flag else {}
+
 
 def noise(name: str, chances: int | Sequence[Number] = 2, *, time: int | None = None) -> Variable:
     """A random variable with these probabilities, or uniform on this many states."""
@@ -112,10 +119,23 @@ def computed(
     states: int | Sequence[str] = 2,
     time: int | None = None,
 ) -> Variable:
-    """A variable that is a function of others, whose states it takes as numbers."""
-    shape = Shape(tuple(parent.size for parent in parents), (len(_domain(states)),))
+    """A variable that is a function of others, whose states it takes and gives by position."""
+    declared = Variable(name, states=states)
+    for variable in (declared, *parents):
+        require_false_first(variable)
+    shape = Shape(tuple(parent.size for parent in parents), (declared.size,))
     table = Table([parent.name for parent in parents], shape.policy(function).choices)
     return Variable(name, table, states=states, time=time)
+
+
+def require_false_first(variable: Variable) -> None:
+    """Refuse yes before no where Python code gives positions, since ``True`` would mean no."""
+    if variable.truths.get(True) == 0:
+        yes, no = variable.states
+        raise InputError(
+            f"in Python a state is its position, so True would mean {variable.name}={no}; "
+            f"list {no!r} before {yes!r}"
+        )
 
 
 def name_of(variable: Variable | str) -> str:

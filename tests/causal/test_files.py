@@ -287,7 +287,7 @@ def test_formulas_are_exact(text, value):
         ("((9 ** 999) ** 999) ** 999", "limit"),
         ("((x + 1) ** 999) ** 999", "limit"),
         ("1 if x > 0 else 2", "symbolic"),
-        ("1 if 'no' else 2", "not a number"),
+        ("1 if 'maybe' else 2", "not a number"),
         ("-" * 9000 + "1", "nested too deeply"),
         ("1+" * 9000, "longer than the limit"),
     ],
@@ -315,3 +315,28 @@ def test_pgmpy_both_ways():
     ours = c.query(model, "rain", given={"slippery": "yes"}, floats=True)
     assert list(theirs.values) == pytest.approx(list(ours.values()))
     assert [v.table for v in c.from_pgmpy(network)] == [v.table for v in model]
+
+
+def truth_table(text, first, second):
+    inputs = [c.decision("a", first), c.decision("b", second)]
+    a, b = c.causal_model(*inputs)
+    return [formula(text, {}, [a, b])((x, y)) for x in a.states for y in b.states]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "rows"),
+    [
+        ("a == b", ["left", "right"], ["Left", "Right"], [1, 0, 0, 1]),
+        ("a == b", ["x", "y"], ["x", "X"], [1, 0, 0, 0]),
+        ("a == b", ["yes", "no"], [0, 1], [0, 1, 1, 0]),
+        ("a and not b", ["true", "false"], ["off", "on"], [1, 0, 0, 0]),
+        ("a == 'off'", ["no", "off"], [0], [0, 1]),
+    ],
+)
+def test_states_match_as_people_mean_them(text, first, second, rows):
+    assert truth_table(text, first, second) == rows
+
+
+def test_comparing_variables_with_no_state_in_common_is_refused():
+    with pytest.raises(InputError, match="a and b have no state in common"):
+        truth_table("a != b", ["left", "right"], ["west", "east"])

@@ -174,3 +174,34 @@ def test_code_cannot_be_saved_in_a_file(tmp_path):
     scenario = p.read_scenario("lock-3").using(p.user_filter(lambda candidate, settings: True))
     with pytest.raises(InputError, match="holds no code"):
         p.write_scenario(tmp_path / "w.toml", scenario)
+
+
+def happy_world(states, function):
+    variables = {"a": {}, "happy": {"parents": ["a"], "states": states, "function": function}}
+    document = {"variables": variables, "agents": {"user": {"outputs": ["a"], "policy": 1}}}
+    return load_scenario(Entry(document, "w.toml")).hypotheses[0].world.variable("happy")
+
+
+@pytest.mark.parametrize("states", [["yes", "no"], ["no", "yes"], ["True", "False"]])
+@pytest.mark.parametrize("function", ["a == 1", "a", [False, True]])
+def test_true_means_yes_in_whichever_order_the_states_are_listed(states, function):
+    happy = happy_world(states, function)
+    assert [happy.states[row] in ("yes", "True") for row in happy.mechanism.rows] == [False, True]
+
+
+def test_a_named_state_is_never_picked_by_its_position():
+    with pytest.raises(InputError, match="0 is no state of happy; name one of 'glad', 'sad'"):
+        happy_world(["glad", "sad"], "a == 1")
+
+
+def test_python_code_cannot_turn_yes_into_no():
+    with pytest.raises(InputError, match="list 'no' before 'yes'"):
+        p.computed("happy", [p.noise("a")], lambda a: a == 1, states=["yes", "no"])
+    world = p.World([p.Variable("a", states=["yes", "no"])], [p.Agent("user", outputs=["a"])])
+    with pytest.raises(InputError, match="list 'no' before 'yes'"):
+        p.Hypothesis(world, {"user": lambda: True})
+
+
+def test_a_world_exports(cli, tmp_path):
+    assert cli("export", "remote-attacker", tmp_path / "w.json").exit_code == 0
+    assert p.read_scenario(tmp_path / "w.json") == p.read_scenario("remote-attacker")

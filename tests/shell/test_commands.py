@@ -178,3 +178,11 @@ def test_python_checks_several_baselines_and_records_them(tmp_path):
     assert len(found.verdicts) == len(refutable.BASELINES)
     assert found["markov of initial-inaction"].verdict == "refuted"
     assert refutable.check("stepwise", "hybrid-reset", **asked)
+
+
+def test_saving_never_replaces_the_model_that_was_checked(cli, tmp_path):
+    cli("check", "stepwise", *UNDOES, "--save", tmp_path)
+    [file] = tmp_path.iterdir()
+    file.write_text(text := f"# my notes\n{file.read_text()}")
+    cli("check", "stepwise", *UNDOES, "--env", file, "--save", tmp_path)
+    assert (file.read_text(), len(list(tmp_path.iterdir()))) == (text, 2)

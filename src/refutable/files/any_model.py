@@ -1,5 +1,6 @@
 """Reading a model of whichever kind a file holds."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from refutable.files import decision_problem, environment
@@ -27,17 +28,28 @@ def read_any(name: PathLike) -> object:
 
     A file's keys tell which. The name may be whatever the reader of that kind takes.
     """
+    readers: dict[str, Callable[[PathLike], object]] = {
+        "environment": environment.load,
+        "causal_model": lambda path: (
+            causal.read_network(_located(path)) or causal.read_causal_graph(path)
+        ),
+        "decision_problem": decision_problem.read_problem,
+        "world": predca.read_scenario,
+    }
+    return readers[kind_of(name)](name)
+
+
+def kind_of(name: PathLike) -> str:
+    """Whether it is an ``environment``, ``causal_model``, ``decision_problem`` or ``world``."""
     if _is_environment(name):
-        return environment.load(name)
-    path = _located(name)
-    if (network := causal.read_network(path)) is not None:
-        return network
-    keys = _keys(path)
-    if "problem" in keys:
-        return decision_problem.read_problem(path)
+        return "environment"
+    if causal.read_network(path := _located(name)) is not None:
+        return "causal_model"
+    if "problem" in (keys := _keys(path)):
+        return "decision_problem"
     if keys & _WORLD_KEYS:
-        return predca.read_scenario(path)
-    return causal.read_causal_graph(path) if "variables" in keys else environment.load(path)
+        return "world"
+    return "causal_model" if "variables" in keys else "environment"
 
 
 def is_counterexample(name: PathLike) -> bool:

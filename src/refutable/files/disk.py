@@ -27,6 +27,13 @@ def read_text(path: PathLike) -> str:
     return text
 
 
+def is_same_file(first: PathLike | None, second: PathLike) -> bool:
+    """Whether two names lead to one file, so that writing the second would destroy the first."""
+    if first is None or not (os.path.exists(first) and os.path.exists(second)):
+        return False
+    return os.path.samefile(first, second)
+
+
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Write a file, making its folder. If this is interrupted, the old file stays whole."""
     target = Path(path).resolve()

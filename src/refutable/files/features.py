@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from frozendict import frozendict
 
 from refutable.files.document import Document, Entry
-from refutable.spec.errors import TooLarge, folded
+from refutable.spec.errors import TooLarge, folded, truth_of
 from refutable.spec.exact import Rational, exact
 from refutable.spec.impact.environment import Features, State
 
@@ -90,7 +90,7 @@ def _is_mistyped(value: Hashable, other: Hashable) -> bool:
     """Whether one is the other's kind of value put in quotes, such as "true" beside false."""
     for text, plain in ((value, other), (other, value)):
         if isinstance(text, str) and isinstance(plain, bool):
-            return folded(text) in ("true", "false", "yes", "no")
+            return truth_of(text) is not None
         if isinstance(text, str) and isinstance(plain, int):
             return text.strip().lstrip("-").isdigit()
     return False

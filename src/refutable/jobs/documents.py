@@ -9,7 +9,7 @@ from attrs import asdict
 from refutable.checkers.space import space
 from refutable.checkers.verdict import Counterexample, Evidence
 from refutable.families import family
-from refutable.files.disk import PathLike
+from refutable.files.disk import PathLike, is_same_file
 from refutable.files.document import FORMAT, Document, write_document
 from refutable.jobs.results import Answer, ClaimResult, Result
 from refutable.jobs.targets import reference
@@ -87,6 +87,8 @@ def save_counterexamples(answers: Sequence[Answer], folder: PathLike) -> dict[in
             taken = {path.stem.casefold() for path in saved.values()}
             stem += f"-{index}" * (stem.casefold() in taken)
             saved[index] = Path(folder, f"{stem}.toml")
+            if isinstance(answer, Result) and is_same_file(answer.model, saved[index]):
+                saved[index] = Path(folder, f"{stem}-again.toml")
             write_document(saved[index], model_of(answer, found))
     return saved
 

@@ -3,24 +3,23 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import evolve
 
-from refutable.files.disk import PathLike, write_atomically
-from refutable.files.document import Entry, read_model
-from refutable.files.environment import EXAMPLES, GYM, EnvironmentLike, load, save
+from refutable.files.any_model import kind_of
+from refutable.files.disk import PathLike, is_same_file, write_atomically
+from refutable.files.document import Entry
+from refutable.files.environment import GYM, EnvironmentLike, load, save
 from refutable.files.penalty import baseline_named, known_options, penalty_of
 from refutable.files.prism import to_prism
+from refutable.spec.causal.model import CausalModel
 from refutable.spec.errors import InputError, folded
 from refutable.spec.exact import ZERO, Number
 from refutable.spec.impact.baseline import Baseline, Memory, Step, finite_memory
 from refutable.spec.impact.environment import Environment, State
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.process import Process
-
-if TYPE_CHECKING:
-    from refutable.spec.causal.model import CausalModel
 
 PRISM_SUFFIXES = (".prism", ".nm", ".pm")
 _MODEL_SUFFIXES = (".toml", ".json")
@@ -34,7 +33,7 @@ def _itself(env: Environment, step: Step) -> State:
 
 
 def export(
-    model: "EnvironmentLike | CausalModel",
+    model: EnvironmentLike | CausalModel,
     path: PathLike,
     *,
     baseline: Baseline | str | None = None,
@@ -42,7 +41,7 @@ def export(
     changes: Mapping[str, Any] | None = None,
     **options: object,
 ) -> None:
-    """Write an environment as TOML, JSON or PRISM, or a causal model as TOML, JSON, BIF, BIFXML or
+    """Write a model as TOML or JSON, an environment as PRISM, or a causal model as BIF, BIFXML or
     DOT, by the end of the file's name.
 
     PRISM gets the task reward alone, or with a ``baseline``, a ``beta`` and the penalty's
@@ -51,13 +50,16 @@ def export(
     """
     name = str(model) if isinstance(model, str | os.PathLike) else None
     suffix = Path(path).suffix.lower()
-    if name and os.path.exists(name) and os.path.exists(path) and os.path.samefile(name, path):
+    if is_same_file(name, path):
         raise InputError(f"{path}: this is the model itself; name another file")
     if (baseline is None) != (beta is None) or (baseline is None and known_options(options)):
         raise InputError("a penalty needs both a baseline and a beta")
     if baseline is not None and suffix not in PRISM_SUFFIXES:
         raise InputError(f"{path}: only a PRISM file holds a penalty; end the name in .prism")
-    if _is_causal(model):
+    kind = kind_of(name) if name and not name.lower().startswith(GYM) else None
+    if name and kind == "world":
+        return _export_world(name, path, changes)
+    if kind in ("causal_model", "decision_problem") or isinstance(model, CausalModel):
         return _export_causal(model, path, changes)
     if suffix not in (*_MODEL_SUFFIXES, *PRISM_SUFFIXES):
         endings = ", ".join((*_MODEL_SUFFIXES, *PRISM_SUFFIXES))
@@ -96,30 +98,21 @@ def _timing(changes: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _is_causal(model: object) -> bool:
-    if not isinstance(model, str | os.PathLike):
-        return type(model).__name__ == "CausalModel"
-    name = str(model)
-    if not os.path.isfile(name):
-        from refutable.files.causal.reading import examples
+def _export_world(name: str, path: PathLike, changes: Mapping[str, Any] | None) -> None:
+    from refutable.files.predca.reading import read_scenario
+    from refutable.files.predca.writing import write_scenario
 
-        causal = examples() | examples("decision_problem")
-        return folded(name) not in EXAMPLES and folded(name) in causal
-    is_network = Path(name).suffix.lower() in (".bif", ".bifxml", ".xmlbif", ".xml")
-    return is_network or _has(name, "variables")
-
-
-def _has(path: PathLike, key: str) -> bool:
-    is_document = Path(path).suffix.lower() in _MODEL_SUFFIXES
-    return is_document and read_model(path).split(key)[0] is not None
+    if changes or Path(path).suffix.lower() not in _MODEL_SUFFIXES:
+        raise InputError(f"{path}: a PreDCA world is written as it is, to a .toml or .json file")
+    write_scenario(path, read_scenario(name))
 
 
 def _export_causal(model: Any, path: PathLike, changes: Mapping[str, Any] | None) -> None:
-    from refutable.files.causal.reading import locate_model, read_causal_model
+    from refutable.files.causal.reading import read_causal_model
     from refutable.files.causal.writing import write_causal_model
 
     if isinstance(model, str | os.PathLike):
-        if _has(locate_model(model), "problem") and Path(path).suffix.lower() in _MODEL_SUFFIXES:
+        if kind_of(model) == "decision_problem" and Path(path).suffix.lower() in _MODEL_SUFFIXES:
             from refutable.files.decision_problem import read_problem, write_problem
 
             write_problem(path, read_problem(model, parameters=changes))

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from refutable.spec.causal.quantity import Quantity, is_symbolic, quantity, simplified
 from refutable.spec.causal.variable import Row, Variable
-from refutable.spec.errors import InputError, TooLarge, resolve
+from refutable.spec.errors import InputError, TooLarge, resolve, truth_of
 from refutable.spec.exact import ONE, ZERO, Rational, exact
 
 MAX_LENGTH = 10_000
@@ -171,22 +171,50 @@ class _Reader:
             options = [right]
         else:
             raise InputError("compare with ==, !=, <, <=, >, >=, or in [...]")
-        pairs = [(self.compared(left, option), self.compared(option, left)) for option in options]
+        tests = [self.equality(left, option) for option in options]
         wanted = isinstance(op, ast.Eq | ast.In)
-        return lambda row: any(_same(this(row), that(row)) for this, that in pairs) == wanted
+        return lambda row: any(test(row) for test in tests) == wanted
+
+    def equality(self, left: ast.expr, right: ast.expr) -> Formula:
+        this, that = self.compared(left, right), self.compared(right, left)
+        first, second = self.variable(left), self.variable(right)
+        if first is None or second is None:
+            return lambda row: _same(this(row), that(row))
+        spelled = _in_spelling_of(first, second)
+        return lambda row: _same(this(row), spelled[that(row)])
+
+    def variable(self, node: ast.expr) -> Variable | None:
+        """The input that a node is, if it is just the name of one."""
+        if not isinstance(node, ast.Name) or self.is_constant(node):
+            return None
+        i = self.position(self.written(node))
+        return self.inputs[i] if i < len(self.inputs) else None
+
+    def is_constant(self, node: ast.expr) -> bool:
+        is_flag = self.written(node) in ("true", "false") and self.written(node) not in self.names
+        return is_flag or isinstance(node, ast.Constant)
 
     def compared(self, node: ast.expr, other: ast.expr) -> Formula:
         """One side of an equality. A constant set against a variable must be one of its states."""
         found = self.compiled(node)
-        is_constant = isinstance(node, ast.Constant) or (
-            self.written(node) in ("true", "false") and self.written(node) not in self.names
-        )
-        if not is_constant or not isinstance(other, ast.Name):
+        if not self.is_constant(node) or (variable := self.variable(other)) is None:
             return found
-        if (i := self.position(self.written(other))) >= len(self.inputs):
-            return found
-        state = self.inputs[i].state(found(()))
+        state = variable.state(found(()))
         return lambda row: state
+
+
+def _in_spelling_of(first: Variable, second: Variable) -> dict[object, object]:
+    """Each state of one variable as another spells it. Names that could never match are refused."""
+    spelled: dict[object, object] = {state: state for state in second.states}
+    words = [state for state in second.states if isinstance(state, str)]
+    for word in words:
+        with suppress(InputError):
+            if (match := first.state(word)) not in second.index:
+                spelled[word] = match
+    has_words = words or any(isinstance(state, str) for state in first.states)
+    if has_words and not any(_same(a, b) for a in first.states for b in spelled.values()):
+        raise InputError(f"{first.name} and {second.name} have no state in common")
+    return spelled
 
 
 def _flag(truth: bool) -> Rational:
@@ -194,7 +222,8 @@ def _flag(truth: bool) -> Rational:
 
 
 def _number(value: object) -> Quantity:
-    return _flag(value) if isinstance(value, bool) else quantity(value)
+    truth = truth_of(value) if isinstance(value, str) else value
+    return _flag(truth) if isinstance(truth, bool) else quantity(value)
 
 
 def _known(value: object) -> Rational:

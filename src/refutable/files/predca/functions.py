@@ -123,7 +123,10 @@ def is_numbered(variable: Variable) -> bool:
 
 
 def state(value: object, variable: Variable) -> int:
-    """The number of the state that a label or a number means. False is 0, and true is 1."""
+    """The number of the state that a label or a number means. False is 0, and true is 1.
+
+    Named states are never picked by position. There 0 and 1 can only mean words such as no and yes.
+    """
     if isinstance(value, Mapping | list):
         raise InputError(f"expected one state of {variable.name}, found a table or a list")
     if isinstance(value, str):
@@ -134,6 +137,11 @@ def state(value: object, variable: Variable) -> int:
         if not value.isdecimal():
             return variable.index[resolve(value, variable.index, f"state of {variable.name}")]
     number = exact(int(value) if isinstance(value, bool) else value)
+    if not is_numbered(variable):
+        if number in (0, 1) and variable.truths:
+            return variable.truths[number == 1]
+        names = ", ".join(map(repr, variable.states[:10]))
+        raise InputError(f"{number} is no state of {variable.name}; name one of {names}")
     if number.denominator != 1 or not 0 <= number < variable.size:
         raise InputError(
             f"{number} is no state of {variable.name}, which runs from 0 to {variable.size - 1}"

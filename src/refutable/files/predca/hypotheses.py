@@ -6,7 +6,7 @@ from attrs import evolve
 
 from refutable.files.document import Entry
 from refutable.files.predca.functions import Tabulator, by_state, is_numbered, state
-from refutable.spec.errors import folded
+from refutable.spec.errors import folded, truth_of
 from refutable.spec.exact import ZERO
 from refutable.spec.predca.agent import Agent, Sighting, Site
 from refutable.spec.predca.hypothesis import Hypothesis
@@ -109,7 +109,7 @@ def _name(fields: Fields, key: str, known: Known) -> str | None:
 
 def _gate(fields: Fields, key: str, known: Known) -> str | None:
     name = _name(fields, key, known)
-    if name is not None and folded(first := known[name].states[0]) in ("yes", "true", "on"):
+    if name is not None and truth_of(first := known[name].states[0]):
         fields[key].fail(f"the first state of {name} means absent, so it should not be {first!r}")
     return name
 
