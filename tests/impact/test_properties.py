@@ -134,3 +134,33 @@ def test_the_plans_that_explain_a_refutation_are_real(env):
                 assert [step.penalty for step in plan.steps] == run.penalties
                 assert [step.reward for step in plan.steps] == run.rewards
                 assert plan.cost in (None, run.cost(plan.given))
+
+
+@settings(max_examples=30)
+@given(SHAPES.flatmap(lambda s: environments(shape=s, max_actions=2, max_states=5, rewards=True)))
+def test_properties_that_share_a_given_model_say_what_each_says_alone(env):
+    words = {True: "holds", False: "refuted", None: "inconclusive"}
+    alone = [words[holds] for built_in in BASELINES.values() for holds in judged(built_in, env)]
+    assert [result.verdict for result in refutable.check(*BASELINES, env=env)] == alone
+
+
+def test_nothing_of_a_baseline_is_kept_from_one_check_to_the_next():
+    env, since = refutable.load("dropped-vase"), {"start": True}
+
+    @baseline
+    def either(env, history):
+        return history.idle_since(0 if since["start"] else len(history.actions) - 1)
+
+    def verdict():
+        [result] = refutable.check(either, env=env, properties=["penalizes-delayed-effects"])
+        return result.verdict
+
+    assert verdict() == "holds"
+    since["start"] = False
+    assert verdict() == "refuted"
+
+
+@pytest.mark.parametrize("name", ["stepwise", "cdt", "could-prevent", "value-of-control"])
+def test_a_model_of_the_wrong_type_is_not_blamed_on_a_property(name):
+    with pytest.raises(refutable.InputError, match="env is of type list; give a path"):
+        refutable.check(name, env=[])

@@ -7,6 +7,7 @@ import importlib
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from refutable.files.disk import PathLike
@@ -22,6 +23,7 @@ C = TypeVar("C")
 class Family(ABC, Generic[C]):
     """How cases are stored and shown, and which subjects ``check`` can try on them."""
 
+    case_type: type[C]
     noun: str = "definition"
     """What a subject is called, such as ``"baseline"``."""
     definitions: Mapping[str, object] = {}
@@ -65,6 +67,10 @@ class Family(ABC, Generic[C]):
         The first picture is the one to show where there is room for only one.
         """
         return iter(())
+
+    def sharing(self, case: C) -> AbstractContextManager[None]:
+        """A block in which the properties that are judged on one case may share their work."""
+        return nullcontext()
 
     def examples(self) -> Mapping[str, Any]:
         """The model files that ship in the package, by name, each a path."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class CausalModels(Family[CausalModel]):
     """The subjects are incentives, each with a graphical criterion that should be sound."""
 
+    case_type = CausalModel
     noun = "incentive"
     definitions: Mapping[str, object] = {incentive.name: incentive for incentive in INCENTIVES}
     properties = (sound,)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 class DecisionProblems(Family[DecisionProblem]):
     """The subjects are decision theories and learning rules."""
 
+    case_type = DecisionProblem
     noun = "decision theory or learning rule"
     definitions: Mapping[str, object] = {
         each.name: each for each in (cdt, edt, standard_law, non_standard_law)

@@ -1,6 +1,7 @@
 """Environments, on which baselines are checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from refutable.spec.impact.baselines import BASELINES
 from refutable.spec.impact.environment import Environment
 from refutable.spec.impact.penalty import Penalty
 from refutable.spec.impact.plan import Plan
+from refutable.spec.impact.reuse import keeping_latest
 from refutable.text import environment as text
 from refutable.text.layout import blocks
 
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 class Environments(Family[Environment]):
     """A subject is a ``Penalty``, and an exhibit a ``Plan``."""
 
+    case_type = Environment
     noun = "baseline"
     definitions = BASELINES
     properties = PROPERTIES
@@ -61,6 +64,9 @@ class Environments(Family[Environment]):
         subjects = (subject.first, subject.second) if isinstance(subject, Pair) else (subject,)
         penalties = [one for one in subjects if isinstance(one, Penalty)]
         return case_pictures(case, plans, penalties, max_nodes)
+
+    def sharing(self, case: Environment) -> AbstractContextManager[None]:
+        return keeping_latest(case)
 
     def examples(self) -> Mapping[str, Path]:
         return EXAMPLES

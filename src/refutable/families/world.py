@@ -29,6 +29,8 @@ class Scenarios(Family[Scenario]):
     Besides ``properties``, ``check`` knows those of ``modules`` by name, and ``assists-user``.
     """
 
+    case_type = Scenario
+
     def __init__(
         self,
         name: str,

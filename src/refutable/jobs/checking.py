@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from attrs import evolve
@@ -96,7 +97,10 @@ def checked(
     cases = {} if env is None else {name: load_case(name, env) for name in families}
     model = str(env) if isinstance(env, str | os.PathLike) else None
     searched = [(property, one.subject) for one, property in questions if env is None]
-    with (search if env is None else Search()).together(searched) as searches:
+    with ExitStack() as stack:
+        searches = stack.enter_context((search if env is None else Search()).together(searched))
+        for name, case in cases.items():
+            stack.enter_context(family(name).sharing(case))
         vet(targets if env is None else (), search)
         for index, (one, property) in enumerate(questions):
             if env is not None:
@@ -121,4 +125,9 @@ def load_case(family_name: str, model: Any) -> object:
         return cases.load(versioned(Entry(model, "the model")))
     if isinstance(model, str | os.PathLike):
         return cases.read(model)
+    if not isinstance(model, cases.case_type):
+        raise InputError(
+            f"env is of type {type(model).__name__}; give a path, the name of an example, a "
+            f"dictionary, or an instance of {cases.case_type.__name__}"
+        )
     return model
