@@ -16,6 +16,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from refutable.properties.claim import POSTS, post
+
 ROOT = Path(__file__).resolve().parents[1]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -65,3 +67,13 @@ def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
             names = test.globs
         else:
             exec(compile(block.content, str(page), "exec"), names)
+
+
+def test_the_readme_counts_the_claims_as_the_ledger_does():
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    claims = [claim for name in POSTS for claim in post(name).claims]
+    ours = sum(claim.whose == "ours" for claim in claims)
+    assert f"read {len(claims) - ours} claims out of three posts, and added {ours} " in readme
+    for one in map(post, POSTS):
+        held = [claim.expected == "holds" for claim in one.claims if claim.whose == "post"]
+        assert f"{one.author}, *{one.title}*: {sum(held)} of {len(held)} claims hold" in readme
